@@ -1,0 +1,1 @@
+"""Track people in real time: the SDK that a camera gateway installs."""

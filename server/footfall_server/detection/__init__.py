@@ -1,0 +1,1 @@
+"""Model packages and their execution on ONNX Runtime."""
