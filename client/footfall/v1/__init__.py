@@ -1,0 +1,1 @@
+"""Generated from proto/footfall/v1 by `make stubs`."""
