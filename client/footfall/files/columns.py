@@ -81,6 +81,10 @@ def build_table(columns: Columns, place: Callable[[int], str]) -> Table:
             return False
         return not len(columns["frame"]) or any((columns[name] != -1).any() for name in names)
 
+    def filled(name: str) -> bool:
+        """A column left empty is not given either."""
+        return given(name) and not (len(columns[name]) and np.isnan(columns[name]).all())
+
     def boxes(prefix: str) -> np.ndarray | None:
         for far in ("width", "height"), ("right", "bottom"):
             if given(*(names := [prefix + name for name in ("left", "top", *far)])):
@@ -95,17 +99,17 @@ def build_table(columns: Columns, place: Callable[[int], str]) -> Table:
     embedding = sorted((name for name in columns if "embedding" in name), key=lambda name: (len(name), name))
     return Table(
         whole("frame"),
-        ids=whole("id") if given("id") else None,
-        scores=columns["score"].copy() if given("score") else None,
+        ids=whole("id") if filled("id") else None,
+        scores=columns["score"].copy() if filled("score") else None,
         boxes=boxes(""),
         positions_m=np.column_stack([columns[name] for name in position]) if given(*position) else None,
         heads=boxes("head_"),
         embeddings=np.stack([columns[name] for name in embedding], 1, dtype=np.float32)
         if embedding
         else None,
-        times_s=columns["time_s"].copy() if given("time_s") else None,
-        classes=whole("class") if given("class") else None,
-        visibilities=columns["visibility"].copy() if given("visibility") else None,
+        times_s=columns["time_s"].copy() if filled("time_s") else None,
+        classes=whole("class") if filled("class") else None,
+        visibilities=columns["visibility"].copy() if filled("visibility") else None,
     )
 
 

@@ -155,7 +155,10 @@ def _numbers_by_cell(rows: _Lines, delimiter: str, names: dict[int, str], width:
 
 
 def _number(cell: str, name: str, place: str) -> float:
+    word = cell.strip().lower()
+    if name == "class" and word in {"person", "pedestrian"}:
+        return 1
     try:
-        return np.nan if cell.strip().lower() in _NO_VALUE else float(cell)
+        return np.nan if word in _NO_VALUE else float(cell)
     except ValueError:
         raise InputError(f"{place}: {name} is {cell[:40]!r}, which is not a number") from None
