@@ -1,5 +1,6 @@
 """The root command. Subcommands come from the `footfall.commands` entry points of all three packages."""
 
+import logging
 import sys
 from importlib.metadata import entry_points, version
 from typing import Annotated
@@ -14,8 +15,9 @@ GROUP_HELP = {
     "train": "Train a detector on labelled frames.",
 }
 SERVER_MODULES = {"aiohttp", "filelock", "grpc_health", "grpc_reflection", "numba", "onnxruntime"}
-SERVER_MODULES |= {"platformdirs", "prometheus_client", "scipy"}
-MODELS_MODULES = {"huggingface_hub", "onnx", "safetensors", "timm", "torch", "torchvision", "transformers"}
+SERVER_MODULES |= {"PIL", "platformdirs", "prometheus_client", "scipy"}
+MODELS_MODULES = {"huggingface_hub", "onnx", "safetensors", "timm", "torch", "torchvision"}
+MODELS_MODULES |= {"onnxscript", "transformers"}
 
 
 def _show_version(asked: bool) -> None:
@@ -53,7 +55,15 @@ def _missing_extra(module: str) -> str | None:
     return None
 
 
+class _Warnings(logging.Handler):
+    """Writes to whatever stderr is at that moment, so that a warning lands above a progress bar."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(f"warning: {record.getMessage()}", file=sys.stderr)
+
+
 def main() -> None:
+    logging.getLogger("footfall").addHandler(_Warnings(logging.WARNING))
     try:
         build_app(next(iter(sys.argv[1:]), None))()
     except (FootfallError, OSError) as error:

@@ -46,6 +46,16 @@ class UnavailableError(FootfallError):
     status = "UNAVAILABLE"
 
 
+class DroppedError(FootfallError):
+    """One frame set was not tracked. Its stream, and the IDs in it, go on."""
+
+    status = "ABORTED"
+
+    def __init__(self, message: str, reason: str = "invalid") -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
 def error_for_status(status: str, message: str) -> FootfallError:
     for kind in FootfallError.__subclasses__():
         if kind.status == status:
@@ -56,7 +66,9 @@ def error_for_status(status: str, message: str) -> FootfallError:
 def invalid_fields(what: str, error: "ValidationError") -> InputError:
     """Restate pydantic's findings as one line that names each field."""
     faults = (
-        ": ".join(filter(None, [".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, ")]))
+        ": ".join(
+            filter(None, [".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, ")])
+        )
         for fault in error.errors()
     )
     return InputError(f"{what} is not valid: {'; '.join(faults)}")

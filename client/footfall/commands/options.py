@@ -38,6 +38,8 @@ def split_names(text: str | None) -> list[str] | None:
 
 Frames = Annotated[
     FrameRange | None,
-    typer.Option(parser=FrameRange.parse, metavar="FIRST:LAST", help="Only these frames, both ends included."),
+    typer.Option(
+        parser=FrameRange.parse, metavar="FIRST:LAST", help="Only these frames, both ends included."
+    ),
 ]
 Cameras = Annotated[str | None, typer.Option(metavar="C1,C3", help="Only these cameras of the site.")]

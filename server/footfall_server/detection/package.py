@@ -1,5 +1,8 @@
 """A model package: a folder with ONNX graphs and the manifest that says how to feed and read them."""
 
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -14,7 +17,11 @@ MANIFEST_FILE = "manifest.json"
 
 Kind = Literal["floor", "boxes", "embedding"]
 Precision = Literal["fp32", "fp16", "int8"]
-GRAPH_FILES: dict[Precision, str] = {"fp32": "model.onnx", "fp16": "model.fp16.onnx", "int8": "model.int8.onnx"}
+GRAPH_FILES: dict[Precision, str] = {
+    "fp32": "model.onnx",
+    "fp16": "model.fp16.onnx",
+    "int8": "model.int8.onnx",
+}
 Side = Annotated[int, Field(gt=0, le=8192)]
 
 
@@ -46,6 +53,7 @@ class Manifest(_Part):
     format_version: Literal[1] = 1
     kind: Kind
     architecture: str
+    source: str | None = Field(default=None, description="The name or file that it was imported from.")
     input: InputConvention
     precisions: tuple[Precision, ...] = ("fp32",)
     licence: str
@@ -92,8 +100,21 @@ class Package:
             manifest = Manifest.model_validate_json(path.read_text(encoding="utf-8-sig", errors="replace"))
         except ValidationError as error:
             raise invalid_fields(str(path), error) from None
-        package = cls(folder.absolute(), manifest)
+        package = cls(folder.resolve(), manifest)
         for precision in manifest.precisions:
             if not package.graph(precision).is_file():
                 raise InputError(f"{path} lists {precision}, but {GRAPH_FILES[precision]} is missing")
         return package
+
+
+@contextmanager
+def new_package_folder(folder: Path) -> Iterator[Path]:
+    """A place to build in, which becomes `folder` only if the building succeeds."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} already exists; remove it, or choose another folder with --out")
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as staging:
+        building = Path(staging) / "package"
+        building.mkdir()
+        yield building
+        building.replace(folder)

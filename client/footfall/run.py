@@ -1,0 +1,77 @@
+"""A source tracked through a stream into files, with progress and a tally."""
+
+import logging
+import time
+from collections import Counter, deque
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from footfall.client import Stream
+from footfall.files import Writer
+from footfall.images import decode
+from footfall.progress import progress_bar
+from footfall.results import Result
+from footfall.sources.capture import Capture, Source
+from footfall.wire.frame_sets import Payload
+
+log = logging.getLogger("footfall")
+
+
+@dataclass
+class Tally:
+    tracked: int = 0
+    drops: Counter[str] = field(default_factory=Counter)
+    ids: set[int] = field(default_factory=set)
+    seconds: float = 0.0
+
+    def add(self, frame: int, result: Result) -> None:
+        if not result.drop:
+            self.tracked += 1
+            self.ids.update(result.tracks.ids.tolist())
+            return
+        self.drops[result.drop.reason] += 1
+        if self.drops[result.drop.reason] == 1:
+            log.warning("frame %d was dropped: %s", frame, result.drop.message)
+
+    @property
+    def rate(self) -> float:
+        return self.tracked / self.seconds if self.seconds else 0.0
+
+    def __str__(self) -> str:
+        drops = "".join(f"; {count} dropped as {reason}" for reason, count in self.drops.items())
+        return f"{len(self.ids)} tracks in {self.tracked} frame sets, {self.rate:.1f} a second{drops}"
+
+
+def track_source(stream: Stream, source: Source[Payload], writers: Sequence[Writer]) -> Tally:
+    """The stream must have been opened for RGB."""
+    in_flight: deque[Capture[Payload]] = deque()
+
+    def frame_sets() -> Iterator[tuple[Payload, float]]:
+        for capture in source:
+            in_flight.append(capture)
+            yield capture.content, capture.time_s
+
+    tally, started = Tally(), time.perf_counter()
+    with progress_bar() as progress, closing(stream.track_all(frame_sets())) as results:
+        task = progress.add_task("tracking", total=source.count, note="")
+        for result in results:
+            capture = in_flight.popleft()
+            images = _pixels(capture.content) if any(writer.needs_images for writer in writers) else None
+            for writer in writers:
+                writer.write(capture.frame, result, images)
+            tally.add(capture.frame, result)
+            tally.seconds = time.perf_counter() - started
+            latency_ms = result.timings_s["total"] * 1000
+            note = f"{tally.rate:.1f} fps, {latency_ms:.1f} ms, {len(result.tracks)} people"
+            progress.update(task, advance=1, note=note)
+    return tally
+
+
+def _pixels(payload: Payload) -> dict[str, np.ndarray] | None:
+    if not isinstance(payload, Mapping):
+        return None
+    images = {name: decode(image) if isinstance(image, bytes) else image for name, image in payload.items()}
+    return {name: image for name, image in images.items() if image is not None}

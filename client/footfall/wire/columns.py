@@ -1,0 +1,128 @@
+"""Detections and results as packed columns, in both directions."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from footfall.detections import BoxDetections, FloorDetections
+from footfall.errors import InputError
+from footfall.results import Drop, Result, Tracks
+from footfall.v1 import tracker_pb2 as pb
+
+STAGES = ("queue", "decode", "detect", "track", "total")
+
+
+def pack_boxes(found: BoxDetections) -> pb.BoxDetections:
+    return pb.BoxDetections(
+        boxes_px=_flat("boxes", found.boxes, 4),
+        scores=_flat("scores", found.scores),
+        embeddings=_flat("embeddings", found.embeddings, rows=np.size(found.scores)),
+        heads_px=_flat("heads", found.heads, 4),
+        head_scores=_flat("head_scores", found.head_scores),
+        head_owners=list(map(int, _flat("head_owners", found.head_owners))),
+    )
+
+
+def unpack_boxes(message: pb.BoxDetections) -> BoxDetections:
+    scores, head_scores = np.asarray(message.scores), np.asarray(message.head_scores)
+    has_heads = bool(message.heads_px or message.head_scores)
+    return BoxDetections(
+        _rows("boxes_px", message.boxes_px, len(scores), 4),
+        scores,
+        _embeddings(message.embeddings, len(scores)),
+        _rows("heads_px", message.heads_px, len(head_scores), 4) if has_heads else None,
+        head_scores if has_heads else None,
+        np.asarray(message.head_owners) if message.head_owners else None,
+    )
+
+
+def pack_floor(found: FloorDetections) -> pb.FloorDetections:
+    return pb.FloorDetections(
+        positions_m=_flat("positions_m", found.positions_m, 2),
+        scores=_flat("scores", found.scores),
+        embeddings=_flat("embeddings", found.embeddings, rows=np.size(found.scores)),
+    )
+
+
+def unpack_floor(message: pb.FloorDetections) -> FloorDetections:
+    scores = np.asarray(message.scores)
+    positions_m = _rows("positions_m", message.positions_m, len(scores), 2)
+    return FloorDetections(positions_m, scores, _embeddings(message.embeddings, len(scores)))
+
+
+def pack_tracks(tracks: Tracks, ended_ids: np.ndarray, into: pb.Tracks) -> None:
+    into.ids.extend(tracks.ids.tolist())
+    into.scores.extend(tracks.scores.tolist())
+    into.observed.extend(tracks.observed.tolist())
+    into.velocities.extend(tracks.velocities.ravel().tolist())
+    into.ended_ids.extend(ended_ids.tolist())
+    if tracks.boxes is not None:
+        into.space = pb.SPACE_BOXES
+        into.boxes_px.extend(tracks.boxes.ravel().tolist())
+    elif tracks.positions_m is not None:
+        into.space = pb.SPACE_FLOOR
+        into.positions_m.extend(tracks.positions_m.ravel().tolist())
+
+
+def pack_drop(reason: str, message: str) -> pb.Drop:
+    return pb.Drop(reason=f"DROP_REASON_{reason.upper()}", message=message)
+
+
+def reason_name(reason: int) -> str:
+    """Reasons that a later server adds read as `unspecified`."""
+    known = reason if reason in pb.DropReason.values() else 0
+    return pb.DropReason.Name(known).removeprefix("DROP_REASON_").lower()
+
+
+def unpack_result(message: pb.Result, epoch: str) -> Result:
+    columns, timings = message.tracks, message.timings
+    tracks = Tracks(
+        np.array(columns.ids, np.int64),
+        np.array(columns.scores, np.float32),
+        np.array(columns.observed, bool),
+        np.array(columns.velocities, np.float32).reshape(-1, 2),
+        np.array(columns.boxes_px, np.float32).reshape(-1, 4) if columns.space == pb.SPACE_BOXES else None,
+        np.array(columns.positions_m).reshape(-1, 2) if columns.space == pb.SPACE_FLOOR else None,
+    )
+    return Result(
+        sequence=message.sequence,
+        time_s=message.time_us / 1e6,
+        epoch=epoch,
+        tracks=tracks,
+        ended_ids=tuple(columns.ended_ids),
+        drop=Drop(reason_name(message.drop.reason), message.drop.message)
+        if message.HasField("drop")
+        else None,
+        missing_cameras=tuple(message.missing_cameras),
+        warnings=tuple(message.warnings),
+        timings_s={stage: getattr(timings, f"{stage}_us") / 1e6 for stage in STAGES},
+    )
+
+
+def _flat(name: str, values: ArrayLike | None, width: int | None = None, rows: int | None = None) -> list:
+    """Shapes are checked here because flattening would hide a transposed array from the server."""
+    if values is None:
+        return []
+    try:
+        array = np.asarray(values, np.float64)
+    except (TypeError, ValueError):
+        raise InputError(f"{name} must be an array of numbers") from None
+    if array.size and width and array.shape[1:] != (width,):
+        raise InputError(f"{name} must have the shape (n, {width}), not {array.shape}")
+    if array.size and rows is not None and (array.ndim != 2 or len(array) != rows):
+        raise InputError(
+            f"{name} must have one row for each of the {rows} scores, not the shape {array.shape}"
+        )
+    return array.ravel().tolist()
+
+
+def _rows(name: str, values: Sequence[Any], count: int, width: int) -> np.ndarray:
+    if len(values) != count * width:
+        raise InputError(f"{name} holds {len(values)} numbers, but {count} scores call for {count * width}")
+    return np.asarray(values).reshape(count, width)
+
+
+def _embeddings(values: Sequence[float], count: int) -> np.ndarray | None:
+    return _rows("embeddings", values, count, max(1, len(values) // max(1, count))) if values else None

@@ -1,0 +1,130 @@
+"""Loaded packages: pixels in, detections out. They hold no stream's state, so streams share them."""
+
+import math
+import time
+from collections.abc import Sequence
+
+import numpy as np
+
+from footfall.detections import BoxDetections, FloorDetections
+from footfall.errors import DeviceError, InputError
+from footfall.images import resize
+from footfall_server.detection.devices import Device
+from footfall_server.detection.package import Package
+from footfall_server.detection.runtime import Graph, choose_device, choose_precision
+
+Size = tuple[int, int]
+"""Width and height in pixels."""
+
+LOWEST_SCORE = 0.02
+EMBEDDING_BATCH = 8
+
+
+class Model:
+    outputs: tuple[str, ...]
+
+    def __init__(self, package: Package, device: Device | str, batch: int = 1) -> None:
+        self.package = package
+        self.name = package.name
+        self.device = choose_device(device)
+        self.precision = choose_precision(package, self.device)
+        self.image_shapes = [(batch, height, width, 3) for width, height in package.manifest.input.sizes]
+        self.graph = Graph(package.graph(self.precision), self.device, image_shapes=self.image_shapes)
+        if missing := set(self.outputs) - set(self.graph.output_names):
+            raise InputError(f"{self.graph.path} lacks the outputs {', '.join(sorted(missing))}")
+
+    def input_size(self, frame_size: Size) -> Size:
+        """The size that distorts this frame least."""
+        aspect = frame_size[0] / frame_size[1]
+        return min(
+            self.package.manifest.input.sizes, key=lambda size: abs(math.log(size[0] / size[1] / aspect))
+        )
+
+    def feeds(self, images: np.ndarray) -> dict[str, np.ndarray]:
+        return {"images": images}
+
+    def warm_up(self) -> float:
+        """Run every shape once, the only proof that the device works. Returns the seconds taken."""
+        started = time.perf_counter()
+        try:
+            for shape in self.image_shapes:
+                self.graph.run(self.feeds(np.zeros(shape, np.uint8)))
+        except Exception as error:  # ONNX Runtime's errors share no base class
+            raise DeviceError(f"model {self.name} does not run on {self.device}: {error}") from None
+        return time.perf_counter() - started
+
+
+class Detector(Model):
+    capacity = 0
+    """The most people that the graph can report in one frame set; known once it has run."""
+
+    def _confident(self, raw_scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        mapping = self.package.manifest.score_mapping
+        assert mapping
+        self.capacity = len(raw_scores)
+        scores = mapping(raw_scores)
+        keep = scores >= LOWEST_SCORE
+        return keep, scores[keep]
+
+
+class BoxDetector(Detector):
+    outputs = ("boxes", "scores")
+
+    def detect(self, image: np.ndarray, frame_size: Size) -> BoxDetections:
+        """`image` has one of the input sizes; the boxes are in the pixels of `frame_size`."""
+        found = self.graph.run(self.feeds(image[None]))
+        keep, scores = self._confident(found["scores"][0])
+        return BoxDetections(found["boxes"][0, keep] * np.tile(frame_size, 2), scores)
+
+
+class FloorDetector(Detector):
+    outputs = ("positions_m", "scores")
+
+    def __init__(self, package: Package, device: Device | str) -> None:
+        assert package.manifest.site
+        self.site = package.manifest.site
+        super().__init__(package, device, batch=len(self.site.cameras))
+
+    def feeds(self, images: np.ndarray) -> dict[str, np.ndarray]:
+        return {"images": images, "present": np.ones(len(images), np.float32)}
+
+    def detect(self, views: Sequence[np.ndarray | None]) -> FloorDetections:
+        """One view of the input size for each camera of the site, or None for one that is missing."""
+        feeds = self.feeds(np.zeros(self.image_shapes[0], np.uint8))
+        for camera, view in enumerate(views):
+            if view is None:
+                feeds["present"][camera] = 0
+            else:
+                feeds["images"][camera] = view
+        found = self.graph.run(feeds)
+        keep, scores = self._confident(found["scores"])
+        return FloorDetections(found["positions_m"][keep], scores)
+
+
+class Embedder(Model):
+    outputs = ("embeddings",)
+
+    def __init__(self, package: Package, device: Device | str) -> None:
+        super().__init__(package, device, batch=EMBEDDING_BATCH)
+
+    def embed(self, image: np.ndarray, boxes: np.ndarray) -> np.ndarray | None:
+        """A vector for each box, from its crop."""
+        height, width = image.shape[:2]
+        corners = np.nan_to_num(boxes).round()
+        starts = corners[:, :2].clip(0, (width - 1, height - 1)).astype(int)
+        ends = corners[:, 2:].clip(starts + 1, (width, height)).astype(int)
+        crops = [
+            image[top:bottom, left:right] for (left, top), (right, bottom) in zip(starts, ends, strict=True)
+        ]
+        batch = np.zeros(self.image_shapes[0], np.uint8)
+        vectors = []
+        for first in range(0, len(crops), EMBEDDING_BATCH):
+            group = crops[first : first + EMBEDDING_BATCH]
+            batch[: len(group)] = [resize(crop, self.package.manifest.input.sizes[0]) for crop in group]
+            vectors.append(self.graph.run(self.feeds(batch))["embeddings"][: len(group)])
+        return np.concatenate(vectors) if vectors else None
+
+
+def load_model(package: Package, device: Device | str) -> Model:
+    kinds = {"boxes": BoxDetector, "floor": FloorDetector, "embedding": Embedder}
+    return kinds[package.manifest.kind](package, device)

@@ -1,0 +1,1 @@
+"""The gRPC service: streams, their way through the detectors, metrics and HTTP."""

@@ -1,0 +1,42 @@
+"""A stream's capture times, made into a clock that only runs forwards."""
+
+from footfall.errors import DroppedError
+
+MAX_LEAP_S = 3600
+STAMPS_TO_TRUST_A_LEAP = 2
+STAMPS_TO_TRUST_A_STEP_BACK = 5
+
+
+class StreamClock:
+    """One stray stamp costs one frame set. If the next ones agree with it, the clock has changed."""
+
+    def __init__(self) -> None:
+        self._last_us: int | None = None
+        self._offset_us = 0
+        self._strays: list[int] = []
+
+    def advance(self, time_us: int) -> float:
+        """The tracker's time in seconds, or a DroppedError."""
+        if self._last_us is None:
+            self._offset_us = -time_us
+        elif not _follows(self._last_us, time_us):
+            self._note_stray(self._last_us, time_us)
+        self._strays.clear()
+        self._last_us = time_us
+        return (time_us + self._offset_us) / 1e6
+
+    def _note_stray(self, last_us: int, time_us: int) -> None:
+        leap = time_us > last_us
+        if self._strays and not (time_us > self._strays[-1] and leap == (self._strays[-1] > last_us)):
+            self._strays.clear()
+        self._strays.append(time_us)
+        if len(self._strays) < (STAMPS_TO_TRUST_A_LEAP if leap else STAMPS_TO_TRUST_A_STEP_BACK):
+            fault = f"leaps more than {MAX_LEAP_S} s ahead" if leap else "runs backwards or stands still"
+            raise DroppedError(f"capture time {fault}: {time_us / 1e6} s after {last_us / 1e6} s", "bad_time")
+        if not leap:
+            # Carry on as if the first stray had come one frame after the last good stamp.
+            self._offset_us += last_us - self._strays[0] + (self._strays[1] - self._strays[0])
+
+
+def _follows(earlier_us: int, later_us: int) -> bool:
+    return 0 < later_us - earlier_us <= MAX_LEAP_S * 1_000_000

@@ -1,0 +1,82 @@
+"""One frame set on its way through the server."""
+
+import asyncio
+import statistics
+import time
+from collections import defaultdict
+
+from footfall.detections import Detections
+from footfall.errors import DroppedError, InputError
+from footfall.v1 import tracker_pb2 as pb
+from footfall.wire.columns import reason_name, unpack_boxes, unpack_floor
+from footfall.wire.frame_sets import too_large_message
+from footfall.wire.transport import MAX_FRAME_SET_BYTES
+from footfall_server.detection.models import Size
+from footfall_server.service.decoding import EncodedFrame
+from footfall_server.service.limits import MAX_DETECTIONS, MAX_EMBEDDING_LENGTH, MAX_FRAMES
+
+
+class Job:
+    def __init__(self, sequence: int) -> None:
+        self.sequence = sequence
+        self.frames: list[EncodedFrame] = []
+        self.ready: Detections | None = None
+        self.time_us: int | None = None
+        self.tracker_time_s = 0.0
+        self.frame_size: Size | None = None
+        self.missing_cameras: list[str] = []
+        self.warnings: list[str] = []
+        self.timings_s: dict[str, float] = defaultdict(float)
+        self.arrived_at = time.perf_counter()
+        self.outcome: asyncio.Future[Detections | DroppedError] = asyncio.get_running_loop().create_future()
+
+    def add(self, part: pb.FrameSet) -> None:
+        """Take in one of the frame set's messages."""
+        if part.HasField("time_us"):
+            self.time_us = part.time_us
+        self.arrived_at = time.perf_counter()
+        if not self.outcome.done():
+            try:
+                self._take(part)
+            except InputError as error:
+                self.settle(DroppedError(str(error)))
+            except DroppedError as error:
+                self.settle(error)
+
+    def capture_time_us(self) -> int:
+        if self.time_us is None:
+            stamps = [frame.time_us for frame in self.frames if frame.time_us is not None]
+            if not stamps:
+                raise DroppedError("the frame set has no capture time: set time_us on it or on its frames")
+            self.time_us = statistics.median_low(stamps)
+        return self.time_us
+
+    def settle(self, outcome: Detections | DroppedError) -> None:
+        self.frames = []
+        if not self.outcome.done():
+            self.outcome.set_result(outcome)
+
+    def _take(self, part: pb.FrameSet) -> None:
+        kind = part.WhichOneof("ready")
+        if kind == "withheld":
+            reason = reason_name(part.withheld.reason)
+            raise DroppedError(part.withheld.message[:1000], "invalid" if reason == "unspecified" else reason)
+        _at_most(MAX_FRAMES, len(self.frames) + len(part.frames), "frames")
+        self.frames += map(EncodedFrame, part.frames)
+        if (size_bytes := sum(len(frame.data) for frame in self.frames)) > MAX_FRAME_SET_BYTES:
+            raise DroppedError(too_large_message(size_bytes), "too_large")
+        if kind:
+            if self.ready:
+                raise DroppedError("a frame set's detections must come in one message")
+            columns = part.boxes if kind == "boxes" else part.floor
+            _at_most(MAX_DETECTIONS, max(len(columns.scores), len(part.boxes.head_scores)), "detections")
+            length = len(columns.embeddings) // max(1, len(columns.scores))
+            _at_most(MAX_EMBEDDING_LENGTH, length, "numbers in each embedding")
+            self.ready = unpack_boxes(part.boxes) if kind == "boxes" else unpack_floor(part.floor)
+        if self.ready and self.frames:
+            raise DroppedError("a frame set holds frames or ready detections, not both")
+
+
+def _at_most(limit: int, count: int, what: str) -> None:
+    if count > limit:
+        raise DroppedError(f"the frame set has {count:,} {what}, past the limit of {limit:,}", "too_large")

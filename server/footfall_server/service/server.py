@@ -1,0 +1,130 @@
+"""The server's life: listen, warm up, serve, drain."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+import grpc
+from aiohttp import web
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from footfall.errors import InputError
+from footfall.v1 import tracker_pb2 as pb
+from footfall.v1.tracker_pb2_grpc import add_TrackerServiceServicer_to_server
+from footfall.wire.transport import SERVER_OPTIONS, is_loopback
+from footfall_server import tracking
+from footfall_server.detection.devices import Device
+from footfall_server.detection.models import Model, load_model
+from footfall_server.detection.package import Package
+from footfall_server.service.engine import Engine
+from footfall_server.service.http import build_app
+from footfall_server.service.metrics import Metrics
+from footfall_server.service.servicer import Servicer
+
+log = logging.getLogger(__name__)
+
+SERVICE = pb.DESCRIPTOR.services_by_name["TrackerService"].full_name
+# Under the 10 s after which Docker kills a container that it has asked to stop.
+DRAIN_S = 8.0
+
+
+@dataclass(frozen=True)
+class Addresses:
+    grpc: str
+    http: str
+
+
+class Server:
+    def __init__(self) -> None:
+        self._metrics = Metrics()
+        self._engine = Engine(self._metrics, self._publish_health)
+        self._servicer = Servicer(self._engine)
+        self._health = health.aio.HealthServicer()
+        self._tasks: set[asyncio.Task] = set()
+        self._metrics.ready.set_function(lambda: self._trouble() is None)
+
+    @asynccontextmanager
+    async def listening(self, grpc_address: str, http_address: str) -> AsyncIterator[Addresses]:
+        """Probes are answered from here on; streams are refused until `warm_up` has ended."""
+        async with AsyncExitStack() as stack:
+            stack.callback(self._engine.close)
+            self._publish_health()
+            http = await self._listen_http(stack, http_address)
+            addresses = Addresses(await self._listen_grpc(stack, grpc_address), http)
+            stack.callback(self._publish_health)
+            stack.callback(self._servicer.drain)
+            stack.callback(asyncio.create_task(self._metrics.keep_rates()).cancel)
+            yield addresses
+
+    async def warm_up(self, packages: Sequence[Package], device: Device) -> None:
+        trackers = asyncio.ensure_future(asyncio.to_thread(tracking.warm_up))
+        for package in packages:
+            self._engine.add(await asyncio.to_thread(_load_warm, package, device))
+        await trackers
+        self._servicer.refusal = None
+        await asyncio.gather(*self._publish_health())
+
+    def _trouble(self) -> str | None:
+        return self._servicer.refusal or (None if self._engine.healthy else "a model keeps failing")
+
+    def _publish_health(self) -> set[asyncio.Task]:
+        answers = health_pb2.HealthCheckResponse
+        for service in ("", SERVICE):
+            task = asyncio.create_task(
+                self._health.set(service, answers.NOT_SERVING if self._trouble() else answers.SERVING)
+            )
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
+        return self._tasks
+
+    async def _listen_grpc(self, stack: AsyncExitStack, address: str) -> str:
+        host, _ = _split(address)
+        server = grpc.aio.server(options=SERVER_OPTIONS)
+        add_TrackerServiceServicer_to_server(self._servicer, server)
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, server)
+        reflection.enable_server_reflection([SERVICE, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
+        try:
+            port = server.add_insecure_port(address)
+        except RuntimeError:
+            raise _cannot_listen(address, "--listen") from None
+        await server.start()
+        stack.push_async_callback(server.stop, DRAIN_S)
+        return f"{host}:{port}"
+
+    async def _listen_http(self, stack: AsyncExitStack, address: str) -> str:
+        host, port = _split(address)
+        runner = web.AppRunner(build_app(self._metrics, self._trouble), access_log=None)
+        await runner.setup()
+        stack.push_async_callback(runner.cleanup)
+        try:
+            await web.TCPSite(runner, host.strip("[]"), port).start()
+        except OSError:
+            raise _cannot_listen(address, "--http") from None
+        return f"{host}:{runner.addresses[0][1]}"
+
+
+def _load_warm(package: Package, device: Device) -> Model:
+    model = load_model(package, device)
+    seconds = model.warm_up()
+    log.info(
+        "model %s runs on %s in %s; warmed up in %.1f s", model.name, model.device, model.precision, seconds
+    )
+    return model
+
+
+def _split(address: str) -> tuple[str, int]:
+    host, _, port = address.rpartition(":")
+    if not host or not port.isdecimal() or int(port) > 65535:
+        raise InputError(f"{address!r} is not HOST:PORT, such as 127.0.0.1:50051")
+    if not is_loopback(address):
+        log.warning("%s is open to the network, without authentication or encryption", address)
+    return host, int(port)
+
+
+def _cannot_listen(address: str, flag: str) -> InputError:
+    return InputError(
+        f"cannot listen on {address}: it is in use, or not this machine's. Choose another with {flag}"
+    )
