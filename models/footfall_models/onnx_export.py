@@ -32,9 +32,14 @@ def _without_advice() -> Iterator[None]:
 
 
 def export_module(
-    module: torch.nn.Module, inputs: Mapping[str, torch.Tensor], outputs: Sequence[str], path: Path
+    module: torch.nn.Module,
+    inputs: Mapping[str, torch.Tensor],
+    outputs: Sequence[str],
+    path: Path,
+    free_axes: Sequence[int] = (),
 ) -> None:
-    """Write `module(*inputs.values())` as one file, with the shapes of `inputs` fixed."""
+    """Write `module(*inputs.values())` as one file, with the shapes of `inputs` fixed but for `free_axes`."""
+    free = dict.fromkeys(free_axes, torch.export.Dim.DYNAMIC)
     with _without_advice():
         program = torch.onnx.export(
             module.eval(),
@@ -42,6 +47,7 @@ def export_module(
             input_names=list(inputs),
             output_names=list(outputs),
             opset_version=OPSET,
+            dynamic_shapes=[free] * len(inputs) if free else None,
             verbose=False,
         )
     assert program is not None
