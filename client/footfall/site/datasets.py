@@ -46,6 +46,7 @@ class _Dataset:
     pose_files: str
     read_camera: Callable[[str, Path], Camera]
     floor: Floor
+    fewest_cameras: int
     first_camera_m: tuple[float, float, float]
     """Others copy these folder layouts with their own units and floor. This tells the original."""
 
@@ -56,6 +57,7 @@ _DATASETS = (
         "calibrations/terrace-tsai-c*.xml",
         _terrace_camera,
         Floor(x_m=(-0.5, 7), y_m=(-1.5, 9.5)),
+        fewest_cameras=4,
         first_camera_m=(6.47, -1.56, 2.05),
     ),
     _Dataset(
@@ -63,6 +65,7 @@ _DATASETS = (
         "calibration/View_*.xml",
         _pets_camera,
         Floor(x_m=(-20, 8), y_m=(-17, 8)),
+        fewest_cameras=1,
         first_camera_m=(-28.94, -19.53, 7.07),
     ),
     _Dataset(
@@ -70,6 +73,7 @@ _DATASETS = (
         "calibrations/extrinsic/extr_[CI][VD]*.xml",
         _wildtrack_camera,
         Floor(x_m=(-3, 9), y_m=(-9, 27)),
+        fewest_cameras=7,
         first_camera_m=(9.10, -5.84, 2.89),
     ),
     _Dataset(
@@ -77,6 +81,7 @@ _DATASETS = (
         "calibrations/extrinsic/extr_Camera*.xml",
         _multiviewx_camera,
         Floor(x_m=(0, 25), y_m=(0, 16)),
+        fewest_cameras=6,
         first_camera_m=(6.67, 15.68, 2.50),
     ),
 )
@@ -89,19 +94,22 @@ def import_site(folder: Path | str) -> Site:
         raise InputError(f"{folder} is not a folder")
     for dataset in _DATASETS:
         if paths := sorted(folder.glob(dataset.pose_files)):
-            cameras = [dataset.read_camera(f"C{number}", path) for number, path in enumerate(paths, 1)]
-            if not np.allclose(cameras[0].position_m, dataset.first_camera_m, atol=0.05):
-                raise InputError(
-                    f"{folder} is laid out like {dataset.name}, but {paths[0].name} is not its first camera, "
-                    "so the units and the floor are unknown. Write a site.toml for it"
-                )
-            return Site(
-                name=dataset.name,
-                floor=dataset.floor,
-                cameras=tuple(_sized_as_its_images(camera, folder) for camera in cameras),
-            )
+            return _read_site(dataset, folder, paths)
     known = "; ".join(f"{dataset.name} has {dataset.pose_files}" for dataset in _DATASETS)
     raise InputError(f"{folder} is not a data set that can be imported ({known}). Write a site.toml for it")
+
+
+def _read_site(dataset: _Dataset, folder: Path, paths: list[Path]) -> Site:
+    cameras = [dataset.read_camera(f"C{number}", path) for number, path in enumerate(paths, 1)]
+    if not np.allclose(cameras[0].position_m, dataset.first_camera_m, atol=0.05):
+        raise InputError(
+            f"{folder} is laid out like {dataset.name}, but {paths[0].name} is not its first camera, "
+            "so the units and the floor are unknown. Write a site.toml for it"
+        )
+    if len(cameras) < dataset.fewest_cameras:
+        raise InputError(f"{paths[0].parent} has only {len(cameras)} of the {dataset.fewest_cameras} cameras")
+    sized = tuple(_sized_as_its_images(camera, folder) for camera in cameras)
+    return Site(name=dataset.name, floor=dataset.floor, cameras=sized)
 
 
 def _sized_as_its_images(camera: Camera, folder: Path) -> Camera:

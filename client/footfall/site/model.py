@@ -1,5 +1,6 @@
 """A site, and its form as `site.toml`."""
 
+import json
 import re
 import tomllib
 from collections import Counter
@@ -34,13 +35,17 @@ class Floor(Part):
         return bounds
 
     @property
+    def corners_m(self) -> np.ndarray:
+        """Two rows: the corner with the lowest x and y, and that with the highest."""
+        return np.transpose([self.x_m, self.y_m]).astype(float)
+
+    @property
     def origin_m(self) -> np.ndarray:
-        """The corner with the lowest x and y."""
-        return np.array([self.x_m[0], self.y_m[0]])
+        return self.corners_m[0]
 
     @property
     def size_m(self) -> np.ndarray:
-        return np.array([self.x_m[1], self.y_m[1]]) - self.origin_m
+        return self.corners_m[1] - self.origin_m
 
     def contains(self, positions_m: np.ndarray) -> np.ndarray:
         offsets_m = positions_m - self.origin_m
@@ -81,7 +86,7 @@ class Site(Part):
 
     def geometry_difference(self, other: "Site") -> str | None:
         """Why a model trained for `other` is wrong here, or None. Cameras pair by order, not by name."""
-        if not np.allclose([self.floor.x_m, self.floor.y_m], [other.floor.x_m, other.floor.y_m], 0, 1e-3):
+        if not np.allclose(self.floor.corners_m, other.floor.corners_m, rtol=0, atol=1e-3):
             return f"the floor is {self.floor}, but was {other.floor}"
         if len(self.cameras) != len(other.cameras):
             return f"the cameras are {', '.join(self.camera_names)}, but were {', '.join(other.camera_names)}"
@@ -93,7 +98,8 @@ class Site(Part):
         if len(text) > MAX_FILE_CHARACTERS:
             raise LimitError(f"{source} is past the limit of {MAX_FILE_CHARACTERS:,} characters")
         try:
-            return cls.model_validate(tomllib.loads(text))
+            # Strictly, so that `true` is no angle. Only as JSON does pydantic then take lists for tuples.
+            return cls.model_validate_json(json.dumps(tomllib.loads(text), default=str), strict=True)
         except ValidationError as error:
             raise invalid_fields(source, error) from None
         except (ValueError, RecursionError) as error:

@@ -57,7 +57,7 @@ class Canvas:
         """
         balls, valid = project_balls(self.camera, figures["ends_m"], figures["radii_m"])
         far_first = np.argsort(-balls[:, 0, 0, 3], kind="stable")
-        order = far_first[valid.all(axis=(1, 2))[far_first]]
+        order = far_first[valid[far_first].all(axis=(1, 2))]
         boxes, colours = bounds(balls), np.ascontiguousarray(figures["colour"])
         light = self.camera.rotation @ self.sun
         shown, covered = fill_capsules(self.image, self.distance_m, order, balls, boxes, colours, light)

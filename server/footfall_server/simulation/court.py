@@ -19,8 +19,7 @@ class Court:
 
     @classmethod
     def around(cls, site: Site) -> Self:
-        corners_m = np.transpose([site.floor.x_m, site.floor.y_m])
-        places_m = np.vstack([corners_m, *(camera.position_m[:2] for camera in site.cameras)])
+        places_m = np.vstack([site.floor.corners_m, *(camera.position_m[:2] for camera in site.cameras)])
         low_m = np.floor((places_m.min(axis=0) - CLEARANCE_M) / BAY_M) * BAY_M
         return cls(low_m, np.ceil((places_m.max(axis=0) + CLEARANCE_M) / BAY_M) * BAY_M)
 

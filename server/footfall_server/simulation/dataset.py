@@ -4,8 +4,6 @@ import csv
 from collections.abc import Iterable
 from pathlib import Path
 
-import cv2
-
 from footfall_server.simulation.scene import Scene
 
 
@@ -30,7 +28,7 @@ def write_dataset(folder: Path, scenes: Iterable[Scene], frames_per_scene: int, 
 
 
 def _write_images(folder: Path, scene: Scene, frame: int) -> None:
-    for name, image in scene.images().items():
+    for name, jpeg in scene.jpegs().items():
         path = folder / "Image_subsets" / name / f"{frame}.jpg"
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(cv2.imencode(".jpg", cv2.cvtColor(image, cv2.COLOR_RGB2BGR))[1].tobytes())
+        path.write_bytes(jpeg)

@@ -72,7 +72,7 @@ def trees(places_m: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     count = len(places_m)
     parts: list = [((0, 0, 0.1), (0, 0, 2.6), 0.12, 0.08, _BARK)]
     for _ in range(60):
-        centres_m = (0, 0, 3.1) + rng.normal(0, 0.42, (count, 3)).clip(-0.75, 0.75)
+        centres_m = np.add((0, 0, 3.1), rng.normal(0, 0.42, (count, 3)).clip(-0.75, 0.75))
         radii_m = rng.uniform(0.2, 0.4, count)
         parts.append((centres_m, centres_m, radii_m, radii_m, rng.choice(_LEAVES, count)))
     capsules = _capsules(count, *parts)

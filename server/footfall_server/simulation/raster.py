@@ -3,24 +3,25 @@
 import math
 
 import numpy as np
-from numba import njit
+
+from footfall_server.tracking.compiler import entry_point, kernel
 
 PENUMBRA_M = 0.06
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _pixel_range(low: float, high: float, size: int) -> range:
     return range(int(min(max(low - 1, 0), size)), int(min(max(high + 1, 0), size)))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _outline(ends: np.ndarray) -> tuple[float, ...]:
     """From two rows of x, y and radius: the start, the change in each, and 1 / length squared."""
     dx, dy, growth = ends[1, 0] - ends[0, 0], ends[1, 1] - ends[0, 1], ends[1, 2] - ends[0, 2]
     return ends[0, 0], ends[0, 1], ends[0, 2], dx, dy, growth, 1 / (dx * dx + dy * dy + 1e-12)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _nearest_on_axis(outline: tuple[float, ...], x: float, y: float) -> tuple[float, float, float, float]:
     """How far along the axis the point lies, its offset from there, and the radius there."""
     start_x, start_y, radius, dx, dy, growth, inverse = outline
@@ -29,7 +30,7 @@ def _nearest_on_axis(outline: tuple[float, ...], x: float, y: float) -> tuple[fl
     return along, x - along * dx, y - along * dy, radius + along * growth
 
 
-@njit(cache=True, nogil=True)
+@entry_point
 def fill_shadows(
     image: np.ndarray,
     shade: np.ndarray,
@@ -55,7 +56,7 @@ def fill_shadows(
                     shade[y, x] = depth
 
 
-@njit(cache=True, nogil=True)
+@entry_point
 def fill_capsules(
     image: np.ndarray,
     distance_m: np.ndarray,

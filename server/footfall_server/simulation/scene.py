@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+import cv2
 import numpy as np
 
 from footfall.errors import LimitError
@@ -54,6 +55,13 @@ class Scene:
     def images(self) -> dict[str, np.ndarray]:
         """The present frame set, by camera name."""
         return {camera.name: self.view(camera).image for camera in self.site.cameras}
+
+    def jpegs(self) -> dict[str, bytes]:
+        """The present frame set, as cameras would send it."""
+        return {
+            name: cv2.imencode(".jpg", cv2.cvtColor(image, cv2.COLOR_RGB2BGR))[1].tobytes()
+            for name, image in self.images().items()
+        }
 
     def view(self, camera: Camera) -> View:
         """What one of the site's cameras sees now. For a tile or an overview, pass it cropped or resized."""

@@ -57,7 +57,9 @@ class Scenery:
         if off_ground.any():
             on_x_wall = to_x_wall_m < to_y_wall_m
             sun_x, sun_y, _ = self._sun.tolist()
-            sunlit = np.where(on_x_wall, -np.sign(rays[0]) * sun_x, -np.sign(rays[1]) * sun_y)
+            sunlit = np.where(
+                on_x_wall, np.where(rays[0] < 0, sun_x, -sun_x), np.where(rays[1] < 0, sun_y, -sun_y)
+            )
             fronts = _sample(self._fronts, np.where(on_x_wall, y_m + 3 * BAY_M, x_m), np.maximum(z_m, 0.02))
             image[off_ground] = fronts[off_ground] * (0.9 + 0.13 * sunlit[off_ground, None])
             image[z_m > textures.WALL_HEIGHT_M] = SKY
