@@ -24,35 +24,45 @@ def camera_from_matrices(
     lens: Lens,
 ) -> Camera:
     """From OpenCV's form: camera point = rotation @ site point + translation, z forward."""
-    mirrored = bool(np.linalg.det(rotation) < 0)
+    if rotation.shape != (3, 3) or not np.allclose(rotation @ rotation.T, np.eye(3), atol=1e-3):
+        raise InputError(f"camera {name} needs a 3x3 rotation matrix; cv2.Rodrigues makes one from an rvec")
+    (focal_x, _, centre_x), (_, focal_y, centre_y), _ = camera_matrix
+    if not np.allclose(camera_matrix, [[focal_x, 0, centre_x], [0, focal_y, centre_y], [0, 0, 1]], atol=1e-3):
+        raise InputError(f"camera {name} needs a camera matrix [[fx, 0, cx], [0, fy, cy], [0, 0, 1]]")
+    position_m = -rotation.T @ translation_m.ravel()
+    # Negating both gives the same pixels at negative depth, and a camera that faces the sky, upside down.
+    _, down_z, forward_z = rotation[:, 2]
+    if forward_z > max(0, -down_z):
+        rotation = -rotation
     heading_deg, tilt_down_deg, roll_deg = np.round(angles_from_rotation(rotation), 6)
-    return Camera(
-        name=name,
-        width_px=size_px[0],
-        height_px=size_px[1],
-        focal_px=np.diag(camera_matrix)[:2].round(6).tolist(),
-        centre_px=camera_matrix[:2, 2].round(6).tolist(),
-        position_m=(-rotation.T @ translation_m.ravel()).round(6).tolist(),
-        heading_deg=heading_deg,
-        tilt_down_deg=tilt_down_deg,
-        roll_deg=roll_deg,
-        mirrored=mirrored,
-        lens=lens,
-    )
+    try:
+        return Camera(
+            name=name,
+            width_px=size_px[0],
+            height_px=size_px[1],
+            focal_px=np.round([focal_x, focal_y], 6).tolist(),
+            centre_px=np.round([centre_x, centre_y], 6).tolist(),
+            position_m=position_m.round(6).tolist(),
+            heading_deg=heading_deg,
+            tilt_down_deg=tilt_down_deg,
+            roll_deg=roll_deg,
+            mirrored=bool(np.linalg.det(rotation) < 0),
+            lens=lens,
+        )
+    except ValidationError as error:
+        raise invalid_fields(f"camera {name}", error) from None
 
 
 def read_opencv_camera(
-    name: str, size_px: tuple[int, int], intrinsic: Path, extrinsic: Path, unit_m: float, depth_sign: int = 1
+    name: str, size_px: tuple[int, int], intrinsic: Path, extrinsic: Path, unit_m: float
 ) -> Camera:
-    """`depth_sign` is −1 for calibrations in which visible points have negative depth."""
     with _reading(intrinsic):
         matrix, distortion = _stored_arrays(intrinsic, "camera_matrix", "distortion_coefficients")
         lens = Pinhole(distortion=distortion.tolist())
         matrix = matrix.reshape(3, 3)
     with _reading(extrinsic):
         rvec, tvec = _stored_arrays(extrinsic, "rvec", "tvec")
-        rotation, translation_m = depth_sign * cv2.Rodrigues(rvec)[0], depth_sign * unit_m * tvec
-        return camera_from_matrices(name, size_px, matrix, rotation, translation_m, lens)
+        return camera_from_matrices(name, size_px, matrix, cv2.Rodrigues(rvec)[0], unit_m * tvec, lens)
 
 
 def read_tsai_camera(name: str, path: Path) -> Camera:
@@ -88,7 +98,7 @@ def _reading(path: Path) -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
-        raise invalid_fields(f"the camera of {path}", error) from None
+        raise invalid_fields(str(path), error) from None
     except KeyError as error:
         raise InputError(f"{path} has no {error}") from None
     except (ValueError, ArithmeticError, ElementTree.ParseError, cv2.error) as error:

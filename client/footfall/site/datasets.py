@@ -37,7 +37,7 @@ def _wildtrack_camera(name: str, path: Path) -> Camera:
 
 def _multiviewx_camera(name: str, path: Path) -> Camera:
     intrinsic = path.parents[1] / "intrinsic" / path.name.replace("extr_", "intr_")
-    return read_opencv_camera(name, FULL_HD, intrinsic, path, unit_m=1, depth_sign=-1)
+    return read_opencv_camera(name, FULL_HD, intrinsic, path, unit_m=1)
 
 
 @dataclass(frozen=True)

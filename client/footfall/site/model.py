@@ -1,6 +1,5 @@
 """A site, and its form as `site.toml`."""
 
-import json
 import re
 import tomllib
 from collections import Counter
@@ -98,8 +97,7 @@ class Site(Part):
         if len(text) > MAX_FILE_CHARACTERS:
             raise LimitError(f"{source} is past the limit of {MAX_FILE_CHARACTERS:,} characters")
         try:
-            # Strictly, so that `true` is no angle. Only as JSON does pydantic then take lists for tuples.
-            return cls.model_validate_json(json.dumps(tomllib.loads(text), default=str), strict=True)
+            return cls.model_validate(tomllib.loads(text))
         except ValidationError as error:
             raise invalid_fields(source, error) from None
         except (ValueError, RecursionError) as error:

@@ -53,6 +53,32 @@ def test_to_floor_undoes_projection(lens, mirrored):
     np.testing.assert_allclose(positions, floor[:, :2], atol=1e-4)
 
 
+@pytest.mark.parametrize("tilt_down_deg", [5, 45, 90, 95])
+def test_extrinsics_with_negative_depth_are_converted(lobby, tilt_down_deg):
+    camera = lobby.cameras[0].model_copy(update={"tilt_down_deg": tilt_down_deg})
+    rotation, translation = camera.rotation, -camera.rotation @ camera.position_m
+    for sign in 1, -1:
+        read = camera_from_matrices(
+            "C1", (1920, 1080), MATRIX, sign * rotation, sign * translation, Pinhole()
+        )
+        np.testing.assert_allclose(read.rotation, rotation, atol=1e-6)
+        np.testing.assert_allclose(read.position_m, camera.position_m, atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("matrix", "rotation", "translation", "cause"),
+    [
+        (MATRIX, RVEC, TVEC, "3x3 rotation"),
+        (MATRIX, 2 * np.eye(3), TVEC, "3x3 rotation"),
+        (MATRIX.T, cv2.Rodrigues(RVEC)[0], TVEC, "camera matrix"),
+        (MATRIX, cv2.Rodrigues(RVEC)[0], -TVEC, "not above the floor"),
+    ],
+)
+def test_matrices_that_are_no_camera_are_refused(matrix, rotation, translation, cause):
+    with pytest.raises(InputError, match=cause):
+        camera_from_matrices("C1", (1920, 1080), matrix, rotation, translation, Pinhole())
+
+
 def test_angles_mean_what_their_names_say(lobby):
     level = lobby.cameras[0].model_copy(update={"heading_deg": 90, "tilt_down_deg": 0})
     ahead, to_the_right = (-1, 14, 3), (0, 14, 3)
@@ -79,8 +105,8 @@ def test_points_behind_the_camera_are_invalid_and_finite(lens):
 
 
 def test_a_foot_above_the_horizon_has_no_floor_position(lobby):
-    positions, valid = lobby.cameras[0].to_floor([(960, 100), (960, 900)])
-    assert valid.tolist() == [False, True]
+    positions, valid = lobby.cameras[0].to_floor([(960, 100), (960, 900), (np.nan, 900)])
+    assert valid.tolist() == [False, True, False]
     assert np.isnan(positions[0]).all()
 
 

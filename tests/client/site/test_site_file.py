@@ -37,13 +37,17 @@ def test_a_file_saved_on_windows_is_the_same_site(lobby, lobby_text, tmp_path):
         ('"east"', '"../east"', "letters and digits"),
         ('name = "Lobby"', "format_version = 2", "format_version"),
         ("= 20", "= 20,5", "line 15"),
-        ("= 20", "= true", "tilt_down_deg"),
+        ("= 20", '= "20 deg"', "tilt_down_deg"),
         ("= 20", "= " + "[" * 5000, "not valid TOML"),
     ],
 )
 def test_faults_are_named(edited, old, new, cause):
     with pytest.raises(InputError, match=cause):
         edited(old, new)
+
+
+def test_numbers_in_quotes_are_numbers(lobby, edited):
+    assert edited("= 20", '= "20"') == lobby
 
 
 def test_limits_are_named(lobby):
