@@ -63,6 +63,7 @@ class _Warnings(logging.Handler):
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     logging.getLogger("footfall").addHandler(_Warnings(logging.WARNING))
     try:
         build_app(next(iter(sys.argv[1:]), None))()

@@ -14,6 +14,7 @@ from footfall_server.detection.models import Model
 from footfall_server.detection.package import Precision
 from footfall_server.detection.runtime import Graph, session_options
 
+MAX_FP16_ERROR = 0.05
 # They work out shapes, which ONNX Runtime keeps on the CPU by design.
 SHAPE_OPERATORS = frozenset(
     "Add Cast Concat ConstantOfShape Div Equal Expand Gather Mul Range Reshape Shape Slice Squeeze Sub "  # noqa: SIM905
@@ -21,13 +22,17 @@ SHAPE_OPERATORS = frozenset(
 )
 
 
-def sample_feeds(model: Model) -> dict[str, np.ndarray]:
+def sample_images(shape: tuple[int, ...]) -> np.ndarray:
     """Seeded blotches: unlike a blank frame, they excite every layer."""
-    batch, height, width, _ = model.image_shapes[0]
+    batch, height, width, _ = shape
     coarse = np.random.default_rng(0).integers(
         0, 256, (batch, height // 16 + 1, width // 16 + 1, 3), np.uint8
     )
-    return model.feeds(np.stack([cv2.resize(image, (width, height)) for image in coarse]))
+    return np.stack([cv2.resize(image, (width, height)) for image in coarse])
+
+
+def sample_feeds(model: Model) -> dict[str, np.ndarray]:
+    return model.feeds(sample_images(model.image_shapes[0]))
 
 
 def node_placement(model: Model) -> dict[str, Counter[str]]:

@@ -15,8 +15,6 @@ if TYPE_CHECKING:
 
 Finding = tuple[bool, str]
 
-MAX_FP16_ERROR = 0.05
-
 
 def doctor(
     model: Annotated[
@@ -72,10 +70,10 @@ def _examine(model: "Model") -> Iterator[Finding]:
         f"nodes: {counts}" + (f"; {', '.join(sorted(strays))} fell back to the CPU" if strays else ""),
     )
     if "fp16" in model.package.manifest.precisions:
-        error = diagnosis.precision_error(model, "fp16")
+        error, limit = diagnosis.precision_error(model, "fp16"), diagnosis.MAX_FP16_ERROR
         yield (
-            error <= MAX_FP16_ERROR,
-            f"fp16 differs from fp32 by at most {error:.4f} (limit {MAX_FP16_ERROR})",
+            error <= limit,
+            f"fp16 differs from fp32 by at most {error:.4f} (limit {limit})",
         )
     seconds = diagnosis.run_time_s(model)
     batch, height, width, _ = model.image_shapes[0]

@@ -30,8 +30,8 @@ class Model:
         self.precision = choose_precision(package, self.device)
         self.image_shapes = [(batch, height, width, 3) for width, height in package.manifest.input.sizes]
         self.graph = Graph(package.graph(self.precision), self.device, image_shapes=self.image_shapes)
-        if missing := set(self.outputs) - set(self.graph.output_names):
-            raise InputError(f"{self.graph.path} lacks the outputs {', '.join(sorted(missing))}")
+        if missing := {"images", *self.outputs} - {*self.graph.input_shapes, *self.graph.output_names}:
+            raise InputError(f"{self.graph.path} lacks the inputs or outputs {', '.join(sorted(missing))}")
 
     def input_size(self, frame_size: Size) -> Size:
         """The size that distorts this frame least."""
@@ -106,6 +106,11 @@ class Embedder(Model):
 
     def __init__(self, package: Package, device: Device | str) -> None:
         super().__init__(package, device, batch=EMBEDDING_BATCH)
+        # An imported graph may have fixed another batch size.
+        fixed = self.graph.input_shapes["images"][0]
+        self.image_shapes = [
+            (fixed if isinstance(fixed, int) else EMBEDDING_BATCH, *self.image_shapes[0][1:])
+        ]
 
     def embed(self, image: np.ndarray, boxes: np.ndarray) -> np.ndarray | None:
         """A vector for each box, from its crop."""
@@ -118,8 +123,8 @@ class Embedder(Model):
         ]
         batch = np.zeros(self.image_shapes[0], np.uint8)
         vectors = []
-        for first in range(0, len(crops), EMBEDDING_BATCH):
-            group = crops[first : first + EMBEDDING_BATCH]
+        for first in range(0, len(crops), len(batch)):
+            group = crops[first : first + len(batch)]
             batch[: len(group)] = [resize(crop, self.package.manifest.input.sizes[0]) for crop in group]
             vectors.append(self.graph.run(self.feeds(batch))["embeddings"][: len(group)])
         return np.concatenate(vectors) if vectors else None

@@ -111,6 +111,7 @@ class Graph:
 
 def session_options() -> ort.SessionOptions:
     options = ort.SessionOptions()
+    options.log_severity_level = 3  # errors only; why a provider failed goes to the global log
     options.intra_op_num_threads = usable_cores()
     # A spinning pool takes the cores that decoding and gRPC need.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")

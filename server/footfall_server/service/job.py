@@ -8,7 +8,7 @@ from collections import defaultdict
 from footfall.detections import Detections
 from footfall.errors import DroppedError, InputError
 from footfall.v1 import tracker_pb2 as pb
-from footfall.wire.columns import reason_name, unpack_boxes, unpack_floor
+from footfall.wire.columns import unpack_boxes, unpack_floor
 from footfall.wire.frame_sets import too_large_message
 from footfall.wire.transport import MAX_FRAME_SET_BYTES
 from footfall_server.detection.models import Size
@@ -59,8 +59,8 @@ class Job:
     def _take(self, part: pb.FrameSet) -> None:
         kind = part.WhichOneof("ready")
         if kind == "withheld":
-            reason = reason_name(part.withheld.reason)
-            raise DroppedError(part.withheld.message[:1000], "invalid" if reason == "unspecified" else reason)
+            too_large = part.withheld.reason == pb.DROP_REASON_TOO_LARGE
+            raise DroppedError(part.withheld.message[:1000], "too_large" if too_large else "invalid")
         _at_most(MAX_FRAMES, len(self.frames) + len(part.frames), "frames")
         self.frames += map(EncodedFrame, part.frames)
         if (size_bytes := sum(len(frame.data) for frame in self.frames)) > MAX_FRAME_SET_BYTES:

@@ -1,0 +1,109 @@
+"""A Hugging Face object detector as a box detector of people."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from huggingface_hub import ModelCard
+
+from footfall.errors import InputError
+from footfall_models.importing.conversion import convert
+from footfall_models.importing.pixels import Normalise
+from footfall_server.detection.package import InputConvention, Manifest, Package, ScoreMapping
+
+PERSON_LABELS = ("person", "pedestrian")
+# 4:3, 16:9 and upright 9:16, at about equal cost.
+FREE_SIZES = ((768, 576), (1024, 576), (576, 1024))
+SOFTMAX_OPERATING_POINT = 0.9
+SIGMOID_OPERATING_POINT = 0.5
+
+
+class ReadOut(torch.nn.Module):
+    """Each query's box as fractions of the image, and its score as a person."""
+
+    def __init__(self, person: int, labels: int) -> None:
+        super().__init__()
+        self.person, self.labels = person, labels
+
+    def forward(self, logits: torch.Tensor, boxes: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        # A class beyond the labels is "no object", which competes with them.
+        scores = logits.softmax(-1) if logits.shape[-1] > self.labels else logits.sigmoid()
+        centres, halves = boxes[..., :2], boxes[..., 2:] / 2
+        return torch.cat([centres - halves, centres + halves], -1), scores[..., self.person]
+
+
+class PersonDetector(torch.nn.Module):
+    def __init__(self, detector: Any, processor: Any) -> None:
+        super().__init__()
+        labels = {int(index): label.lower() for index, label in detector.config.id2label.items()}
+        person = next((index for index, label in labels.items() if label in PERSON_LABELS), None)
+        if person is None:
+            raise InputError(
+                f"the detector has no class named person; it has {', '.join(labels.values())[:300]}"
+            )
+        scaling = (
+            (processor.image_mean, processor.image_std) if processor.do_normalize else ([0] * 3, [1] * 3)
+        )
+        self.normalise = Normalise(*scaling)
+        self.detector = detector
+        self.read_out = ReadOut(person, len(labels))
+
+    def forward(self, images: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        found = self.detector(pixel_values=self.normalise(images))
+        return self.read_out(found.logits, found.pred_boxes)
+
+    @torch.inference_mode()
+    def usual_operating_point(self, size: tuple[int, int]) -> float:
+        classes = self.detector(pixel_values=torch.zeros(1, 3, size[1], size[0])).logits.shape[-1]
+        return SOFTMAX_OPERATING_POINT if classes > self.read_out.labels else SIGMOID_OPERATING_POINT
+
+
+def import_detector(
+    name: str, folder: Path, size: tuple[int, int] | None = None, operating_point: float | None = None
+) -> None:
+    """`name` is a model on the hub, or a folder that `save_pretrained` wrote."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        # Safetensors only and no remote code: importing a model must not run its author's program.
+        detector = transformers.AutoModelForObjectDetection.from_pretrained(
+            name,
+            use_safetensors=True,
+            trust_remote_code=False,
+            attn_implementation="eager",
+            dtype=torch.float32,
+        )
+        processor = transformers.AutoImageProcessor.from_pretrained(name, trust_remote_code=False)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"{name} cannot be loaded as an object detector: {str(error).splitlines()[0]}"
+        ) from None
+    network = PersonDetector(detector, processor).eval()
+    fixed = (processor.size.get("width"), processor.size.get("height"))
+    sizes = (size,) if size else (fixed,) if all(fixed) else FREE_SIZES
+    origin = "given at import" if operating_point else "the default for its kind of scores, not fitted"
+    point = operating_point or network.usual_operating_point(sizes[0])
+    manifest = Manifest(
+        kind="boxes",
+        architecture=detector.config.model_type,
+        source=Path(name).name if Path(name).is_dir() else name,
+        input=InputConvention(sizes=sizes),
+        score_mapping=ScoreMapping(bias=math.log(1 / point - 1), origin=f"a raw score of {point}: {origin}"),
+        **card_facts(name),
+    )
+    convert(network, Package(folder, manifest), ("boxes", "scores"))
+
+
+def card_facts(name: str) -> dict[str, Any]:
+    """The licence and training data, as the model's card states them."""
+    try:
+        card = ModelCard.load(Path(name) / "README.md" if Path(name).is_dir() else name).data.to_dict()
+    except (OSError, ValueError):
+        card = {}
+    datasets = card.get("datasets") or ["not stated"]
+    return {
+        "licence": str(card.get("license") or "not stated"),
+        "training_data": datasets if isinstance(datasets, str) else ", ".join(datasets),
+    }
