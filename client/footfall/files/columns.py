@@ -10,9 +10,9 @@ from footfall.files.table import Table
 
 Columns = Mapping[str, np.ndarray]
 
-BOX = ("left", "top", "width", "height")
-POSITION = ("x_m", "y_m")
-_MOT = ("frame", "id", *BOX, "score")
+_BOX = ("left", "top", "width", "height")
+_POSITION = ("x_m", "y_m")
+_MOT = ("frame", "id", *_BOX, "score")
 _SHORTEST_BARE_EMBEDDING = 16
 _SPELLINGS = {
     "frame": "frame frameid frameno framenumber framenum frameindex frameidx",
@@ -33,7 +33,7 @@ _SPELLINGS = {
     "y": "y",
 }
 _NAMES = {spelling: name for name, spellings in _SPELLINGS.items() for spelling in spellings.split()}
-_NAMES |= {f"head{s}": f"head_{name}" for s, name in _NAMES.items() if name in (*BOX, "right", "bottom")}
+_NAMES |= {f"head{s}": f"head_{name}" for s, name in _NAMES.items() if name in (*_BOX, "right", "bottom")}
 
 
 def standard_name(heading: str) -> str | None:
@@ -59,7 +59,7 @@ def names_by_place(cells: np.ndarray) -> tuple[str, ...] | None:
     # After the score, MOT15 has a floor position and later benchmarks have a class and a visibility.
     no_boxes = (cells[:, 4:6] == -1).all()
     on_floor = count >= 9 and (no_boxes or not _whole(cells[:, 7]).all() or (cells[:, 8] > 1).any())
-    rest = POSITION if on_floor else ("class", "visibility")
+    rest = _POSITION if on_floor else ("class", "visibility")
     return (*_MOT, *rest, "z", *(f"embedding_{index}" for index in range(count - 10)))[:count]
 
 
@@ -95,7 +95,9 @@ def build_table(columns: Columns, place: Callable[[int], str]) -> Table:
                 return corners
         return None
 
-    position = POSITION if "x_m" in columns else ("x", "y")
+    if filled("time_s") and not (timed := np.isfinite(columns["time_s"])).all():
+        raise InputError(f"{place(int(timed.argmin()))}: the time_s is not a number")
+    position = _POSITION if "x_m" in columns else ("x", "y")
     embedding = sorted((name for name in columns if "embedding" in name), key=lambda name: (len(name), name))
     return Table(
         whole("frame"),

@@ -1,6 +1,7 @@
 """Our JSON Lines format: one object a frame set, empty and dropped ones too."""
 
 import json
+import math
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,8 @@ _FIELDS: dict[str, tuple[str, tuple[int, ...] | None]] = {
 
 
 def read_jsonl(path: Path, texts: list[str]) -> Table:
-    frames, times_s, counts = [], [], []
+    frames, counts = [], []
+    times_s: list[float | None] = []
     parts: dict[str, dict[int, np.ndarray]] = defaultdict(dict)
     rows = 0
     for number, text in enumerate(texts, 1):
@@ -31,6 +33,8 @@ def read_jsonl(path: Path, texts: list[str]) -> Table:
             continue
         try:
             frame, time_s, people = _frame_set(json.loads(text))
+            if times_s and (time_s is None) != (times_s[0] is None):
+                raise ValueError('"time_s" must be on every line or on none')
             for key, column in _columns(people).items():
                 if column.shape[1:] != next(iter(parts[key].values()), column).shape[1:]:
                     raise ValueError(f"the {key} has another length than on the lines above")
@@ -50,23 +54,26 @@ def read_jsonl(path: Path, texts: list[str]) -> Table:
         columns["ids"] = columns["ids"].astype(np.int64)
     return Table(
         np.repeat(np.array(frames, np.int64), counts),
-        times_s=None if np.isnan(times_s).all() else np.repeat(times_s, counts),
+        times_s=None if None in times_s else np.repeat(np.array(times_s, float), counts),
         listed_frames=np.unique(np.array(frames, np.int64)),
         **columns,
     )
 
 
-def _frame_set(record: Any) -> tuple[int, float, list[dict]]:
+def _frame_set(record: Any) -> tuple[int, float | None, list[dict]]:
     if not isinstance(record, dict):
         raise ValueError("each line must be a JSON object")
-    if record.get("version", VERSION) != VERSION:
+    if record.get("version", VERSION) not in (VERSION, str(VERSION)):
         raise ValueError(f"format version {record['version']!r} is not {VERSION}; update Footfall")
     frame, people = record.get("frame"), record.get("tracks", record.get("detections"))
     if not isinstance(frame, int | float) or frame % 1 or abs(frame) >= 2**53:
         raise ValueError(f'"frame" is {json.dumps(frame)}, and must be a whole number')
     if not isinstance(people, list) or not all(isinstance(person, dict) for person in people):
         raise ValueError('"tracks" or "detections" must be a list of objects')
-    return int(frame), np.nan if record.get("time_s") is None else float(record["time_s"]), people
+    time_s = record.get("time_s")
+    if time_s is not None and not (isinstance(time_s, int | float) and math.isfinite(time_s)):
+        raise ValueError(f'"time_s" is {json.dumps(time_s)}, and must be a number')
+    return int(frame), time_s, people
 
 
 def _columns(people: list[dict]) -> dict[str, np.ndarray]:

@@ -6,6 +6,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_bipartite_matching, min_weight_full_bipartite_matching
 
 _LARGEST_DENSE = 300 * 300
+_PEELING_ROUNDS = 8
 
 
 def best_pairs(
@@ -21,12 +22,17 @@ def best_pairs(
         partners[chosen_rows] = chosen_columns
         return partners[rows] == columns
 
-    # A pair that outweighs all its rivals together is in every best choice. In a crowd, most do.
-    rivals = np.bincount(rows, weights)[rows] + np.bincount(columns, weights)[columns] - 2 * weights
-    chosen = weights > rivals
-    contested = ~np.isin(rows, rows[chosen]) & ~np.isin(columns, columns[chosen])
-    if contested.any():
-        chosen[contested] = _best_sparse(rows[contested], columns[contested], weights[contested])
+    # A pair that outweighs the two it could give way to is in every best choice. In a crowd most do, and
+    # taking them away decides others. The solver, whose time grows with the square, gets what is left.
+    chosen, undecided = np.zeros(len(weights), bool), np.arange(len(weights))
+    for _ in range(_PEELING_ROUNDS):
+        if not (sure := weights > _best_rivals(rows, weights) + _best_rivals(columns, weights)).any():
+            break
+        chosen[undecided[sure]] = True
+        left = ~(np.isin(rows, rows[sure], kind="table") | np.isin(columns, columns[sure], kind="table"))
+        rows, columns, weights, undecided = rows[left], columns[left], weights[left], undecided[left]
+    if len(undecided):
+        chosen[undecided] = _best_sparse(rows, columns, weights)
     return chosen
 
 
@@ -35,6 +41,16 @@ def most_pairs(rows: np.ndarray, columns: np.ndarray) -> int:
     if not len(rows):
         return 0
     return int((maximum_bipartite_matching(csr_array((np.ones(len(rows)), (rows, columns)))) >= 0).sum())
+
+
+def _best_rivals(owners: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """For each pair, the greatest weight among the other pairs of its owner."""
+    best, second = np.zeros((2, owners.max(initial=0) + 1))
+    np.maximum.at(best, owners, weights)
+    leads = weights == best[owners]
+    leads &= np.bincount(owners, leads)[owners] == 1
+    np.maximum.at(second, owners[~leads], weights[~leads])
+    return np.where(leads, second[owners], best[owners])
 
 
 def _best_sparse(rows: np.ndarray, columns: np.ndarray, weights: np.ndarray) -> np.ndarray:

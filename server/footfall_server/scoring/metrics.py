@@ -46,7 +46,7 @@ def clear_counts(pairs: Pairs, truth_ids: np.ndarray, track_ids: np.ndarray) -> 
 def identity_count(pairs: Pairs, truth_ids: np.ndarray, track_ids: np.ndarray) -> int:
     """The matches left when each person may have one track for the whole sequence."""
     people, tracks, couple_of_pair = _couples(pairs, truth_ids, track_ids)
-    counts = np.bincount(couple_of_pair)
+    counts = np.bincount(couple_of_pair).astype(float)
     shape = people.max(initial=0) + 1, tracks.max(initial=0) + 1
     return int(counts[best_pairs(people, tracks, counts, shape)].sum())
 

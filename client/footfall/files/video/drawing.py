@@ -1,9 +1,11 @@
 """Colours, text and lines. Images are RGB, and are drawn on in place."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 Colour = tuple[int, int, int]
 
@@ -37,6 +39,7 @@ _FONT = cv2.FontFace("sans")
 _WEIGHT = 500
 _FRACTION_BITS = 3
 _FARTHEST_PX = 30_000
+_SMALLEST_BOLD_PX = 30
 
 
 def filled(width: int, height: int, colour: Colour) -> np.ndarray:
@@ -63,13 +66,13 @@ def disc(image: np.ndarray, centre: np.ndarray, radius_px: float, colour: Colour
     cv2.circle(image, centre.tolist(), radius, colour, cv2.FILLED, cv2.LINE_AA, _FRACTION_BITS)
 
 
-def outlines(
-    image: np.ndarray, ids: np.ndarray, observed: np.ndarray, pixels: np.ndarray, thickness: int
-) -> None:
+def outlines(image: np.ndarray, ids: np.ndarray, observed: np.ndarray, pixels: np.ndarray) -> None:
     """A closed shape (n, points, 2) for each person: solid if observed, thin and dashed if predicted."""
-    for track_id, seen, shape in zip(ids.tolist(), observed.tolist(), fixed_point(pixels), strict=True):
+    bold = (np.ptp(pixels, axis=1).max(axis=1) >= _SMALLEST_BOLD_PX) & (len(ids) <= MOST_LABELS)
+    columns = ids.tolist(), observed.tolist(), bold.tolist(), fixed_point(pixels)
+    for track_id, seen, is_bold, shape in zip(*columns, strict=True):
         if seen:
-            lines(image, [shape], colour_of(track_id), thickness)
+            lines(image, [shape], colour_of(track_id), 2 if is_bold else 1)
         else:
             lines(image, _dashes(shape), colour_of(track_id))
 
@@ -86,6 +89,7 @@ def text(image: np.ndarray, words: str, left: int, middle: int, size: int, colou
     return cv2.putText(image, words, (left, middle + round(size * 0.37)), colour, _FONT, size, _WEIGHT)[0][0]
 
 
+@lru_cache(maxsize=4096)
 def text_width(words: str, size: int) -> int:
     return cv2.getTextSize((0, 0), words, (0, 0), _FONT, size, _WEIGHT)[2]
 
@@ -93,25 +97,28 @@ def text_width(words: str, size: int) -> int:
 def chip(
     image: np.ndarray, words: str, centre: tuple[int, int], size: int, ink: Colour, paper: Colour
 ) -> None:
-    """Words on a plate with round ends."""
-    (x, y), half = centre, text_width(words, size) // 2
-    reach = max(half - size // 4, 0)
+    """Words on a plate with round ends, as near to `centre` as the image allows."""
+    half = text_width(words, size) // 2
+    x = min(max(centre[0], half + size), image.shape[1] - half - size)
+    y = min(max(centre[1], size), image.shape[0] - size)
+    reach = max(half - size // 3, 0)
     cv2.line(image, (x - reach, y), (x + reach, y), paper, round(size * 1.3), cv2.LINE_AA)
     text(image, words, x - half, y, size, ink)
 
 
 def caption(image: np.ndarray, words: str, size: int) -> None:
     """A chip in the top left corner."""
-    chip(image, words, (text_width(words, size) // 2 + size, round(size * 1.25)), size, TEXT, BACKGROUND)
+    chip(image, words, (0, round(size * 1.25)), size, TEXT, BACKGROUND)
 
 
 def id_labels(
-    image: np.ndarray, ids: np.ndarray, observed: np.ndarray, pixels: np.ndarray, size: int
+    image: np.ndarray, ids: np.ndarray, observed: np.ndarray, pixels: np.ndarray, sizes: ArrayLike
 ) -> None:
-    """Each ID, centred on its pixel, or as near to that as the image allows. Predicted ones are dark."""
+    """Each ID, centred on its pixel. Predicted ones are dark."""
     if len(ids) > MOST_LABELS:
         return
-    centres = pixels.clip(size, np.subtract(image.shape[1::-1], size)).round().astype(int).tolist()
-    for track_id, seen, centre in zip(ids.tolist(), observed.tolist(), centres, strict=True):
+    centres = pixels.clip(0, _FARTHEST_PX).round().astype(int)
+    columns = ids, observed, centres, np.broadcast_to(sizes, len(ids)).astype(int)
+    for track_id, seen, centre, size in zip(*(column.tolist() for column in columns), strict=True):
         colours = (BACKGROUND, colour_of(track_id)) if seen else (colour_of(track_id), BACKGROUND)
         chip(image, str(track_id), centre, size, *colours)

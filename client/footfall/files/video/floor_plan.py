@@ -46,9 +46,8 @@ class FloorPlan:
         image = self.image.copy()
         pixels = self.to_pixels(positions_m)
         radius_px = _PERSON_RADIUS_M * self._px_per_m
-        roomy = len(tracks) <= drawing.MOST_LABELS
-        trails.draw(image, self.to_pixels(trails.points), 2 if roomy else 1)
-        if roomy and radius_px >= 3:
+        trails.draw(image, self.to_pixels(trails.points), tapered=True)
+        if len(tracks) <= drawing.MOST_LABELS and radius_px >= 3:
             drawing.id_labels(
                 image, tracks.ids, tracks.observed, pixels, int(np.clip(1.5 * radius_px, 11, 16))
             )

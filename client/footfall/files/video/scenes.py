@@ -50,7 +50,7 @@ class BoxScene:
         views.draw_boxes(
             picture, tracks, boxes * np.tile(scale, 2), self._trails, self._trails.points * scale
         )
-        drawing.caption(picture, _status(frame, result), views.label_size(picture) + 1)
+        drawing.caption(picture, _status(frame, result), min(max(self._size[1] // 44, 12), 20))
         return picture
 
 

@@ -4,7 +4,7 @@ from collections import deque
 
 import numpy as np
 
-from footfall.files.video.drawing import colour_of, fixed_point, lines
+from footfall.files.video.drawing import MOST_LABELS, colour_of, fixed_point, lines
 
 _LENGTH_S = 2.5
 _STEP_S = 0.15
@@ -31,13 +31,14 @@ class Trails:
             self._past.append(now)
 
     def draw(
-        self, image: np.ndarray, pixels: np.ndarray, thickness: int, valid: np.ndarray | None = None
+        self, image: np.ndarray, pixels: np.ndarray, *, valid: np.ndarray | None = None, tapered: bool = False
     ) -> None:
-        """`pixels` are `points` in this image. A trail thins towards its old end."""
+        """`pixels` are `points` in this image. A tapered trail is thicker at its new end."""
         keep = slice(None) if valid is None else valid
         path = fixed_point(pixels[keep])
         ids, starts, counts = np.unique(self._ids[keep], return_index=True, return_counts=True)
         for track_id, start, count in zip(ids.tolist(), starts.tolist(), counts.tolist(), strict=True):
-            middle = start + count // 2
-            lines(image, [path[start : middle + 1]], colour_of(track_id))
-            lines(image, [path[middle : start + count]], colour_of(track_id), thickness)
+            trail = path[start : start + count]
+            lines(image, [trail], colour_of(track_id))
+            if tapered and len(ids) <= MOST_LABELS:
+                lines(image, [trail[count // 2 :]], colour_of(track_id), 2)
