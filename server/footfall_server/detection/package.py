@@ -47,6 +47,10 @@ class InputConvention(_Part):
 
     channels: Literal["rgb"] = "rgb"
     sizes: tuple[tuple[Side, Side], ...] = Field(min_length=1, description="Width and height.")
+    tile_size: tuple[Side, Side] | None = Field(
+        default=None, description="For large frames. Default: sizes[0]."
+    )
+    shortest_person_px: Side = Field(default=48, description="The least height that it finds reliably.")
 
 
 class Manifest(_Part):
