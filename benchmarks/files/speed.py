@@ -1,6 +1,5 @@
-"""Time reading, writing and scoring on made-up crowds: `python -m benchmarks.files.speed`."""
+"""CPU time of reading, writing and scoring made-up crowds: `python -m benchmarks.files.speed`."""
 
-import statistics
 import tempfile
 import time
 import tracemalloc
@@ -21,13 +20,10 @@ ROWS = 1_000_000
 PX_PER_M = 40
 
 
-def median_s(work: Callable[[], object]) -> float:
-    times_s = []
-    for _ in range(3):
-        start = time.perf_counter()
-        work()
-        times_s.append(time.perf_counter() - start)
-    return statistics.median(times_s)
+def cpu_s(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
 
 
 def crowd(people: int, frames: int) -> tuple[Table, Table]:
@@ -61,23 +57,22 @@ def time_text(folder: Path) -> None:
     table = as_boxes(crowd(250, ROWS // 250)[0])
     steps = [(frame, result_of(frame, rows.ids, boxes=rows.boxes)) for frame, rows in table.by_frame()]
     for path in (folder / f"tracks.{extension}" for extension in ("txt", "csv", "jsonl")):
-        writing_s, reading_s = median_s(partial(write, path, steps)), median_s(partial(read_table, path))
+        writing_s, reading_s = cpu_s(partial(write, path, steps)), cpu_s(partial(read_table, path))
         print(f"{path.suffix}, {ROWS:,} rows: write {writing_s:.1f} s, read {reading_s:.1f} s")
 
 
 def time_scoring() -> None:
-    for people in 25, 250, 5_000, 50_000:
+    for people in 250, 50_000:
         on_floor = crowd(people, ROWS // people)
         for kind, tables in ("boxes", list(map(as_boxes, on_floor))), ("floor", on_floor):
-            seconds = median_s(partial(score, *tables))
             tracemalloc.start()
-            score(*tables)
+            seconds = cpu_s(partial(score, *tables))
             peak_mb = tracemalloc.get_traced_memory()[1] / 1e6
             tracemalloc.stop()
             print(f"score {kind}, {people:,} people, {ROWS:,} rows: {seconds:.1f} s, {peak_mb:.0f} MB")
 
 
-def time_video(folder: Path, frames: int = 60) -> None:
+def time_video(folder: Path, frames: int = 40) -> None:
     scene, steps = plaza_scene(1), []
     for frame in range(frames):
         scene.advance(0.1)
@@ -91,9 +86,7 @@ def time_video(folder: Path, frames: int = 60) -> None:
         steps = [(frame, result_of(frame, t.ids, boxes=t.boxes), images) for frame, t in rows]
         cases[f"{people:,} boxes on a still {size[0]}x{size[1]} image"] = steps, None
     for name, case in cases.items():
-        print(
-            f".mp4, {name}: {median_s(partial(write, folder / 'a.mp4', *case)) / frames * 1e3:.0f} ms a frame"
-        )
+        print(f".mp4, {name}: {cpu_s(partial(write, folder / 'a.mp4', *case)) / frames * 1e3:.0f} ms a frame")
 
 
 if __name__ == "__main__":

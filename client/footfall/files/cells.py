@@ -5,6 +5,7 @@ from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -46,16 +47,13 @@ def numbers_of(rows: Lines, delimiter: str, names: dict[int, str], width: int | 
     if delimiter != "," and not any("." in text for text in texts):
         texts = [text.replace(",", ".") for text in texts]
     # numpy's parser is several times faster than a loop, and takes nearly every file.
+    parse = partial(np.loadtxt, comments=None, delimiter=delimiter.strip(" ") or None, ndmin=2)
     with suppress(ValueError):
-        if texts and delimiter != " " and {text.count(delimiter) for text in texts} == {width - 1}:
-            filled = _with_nan(texts, delimiter)
-            return np.loadtxt(filled, comments=None, delimiter=delimiter, usecols=list(names), ndmin=2)
-        if (
-            texts
-            and delimiter == " "
-            and (cells := np.loadtxt(texts, comments=None, ndmin=2)).shape[1] == width
-        ):
-            return cells[:, list(names)]
+        if texts and (cells := parse(texts)).shape[1] == width:
+            return cells if len(names) == width else cells[:, list(names)]
+    with suppress(ValueError):  # Empty cells, or columns of text.
+        if delimiter != " " and {text.count(delimiter) for text in texts} == {width - 1}:
+            return parse(_with_nan(texts, delimiter), usecols=list(names))
     return _numbers_by_cell(rows, delimiter, names, width)
 
 

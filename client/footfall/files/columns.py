@@ -50,7 +50,7 @@ def names_by_place(cells: np.ndarray) -> tuple[str, ...] | None:
     if count == 3:
         return ("frame", "x", "y")
     if count == 4:
-        has_ids = _whole(cells[:, 1]).all() and ((cells[:, 3] < 0) | (cells[:, 3] > 1)).any()
+        has_ids = is_whole(cells[:, 1]).all() and ((cells[:, 3] < 0) | (cells[:, 3] > 1)).any()
         return ("frame", "id", "x", "y") if has_ids else ("frame", "x", "y", "score")
     if count == 11 and (cells[:, 3:7] == -1).all():  # TrackTacular's layout
         return ("sequence", *_MOT, "x", "y", "z")
@@ -58,7 +58,7 @@ def names_by_place(cells: np.ndarray) -> tuple[str, ...] | None:
         return None
     # After the score, MOT15 has a floor position and later benchmarks have a class and a visibility.
     no_boxes = (cells[:, 4:6] == -1).all()
-    on_floor = count >= 9 and (no_boxes or not _whole(cells[:, 7]).all() or (cells[:, 8] > 1).any())
+    on_floor = count >= 9 and (no_boxes or not is_whole(cells[:, 7]).all() or (cells[:, 8] > 1).any())
     rest = _POSITION if on_floor else ("class", "visibility")
     return (*_MOT, *rest, "z", *(f"embedding_{index}" for index in range(count - 10)))[:count]
 
@@ -69,7 +69,7 @@ def build_table(columns: Columns, place: Callable[[int], str]) -> Table:
         columns = {{"x": "left", "y": "top"}.get(name, name): column for name, column in columns.items()}
 
     def whole(name: str) -> np.ndarray:
-        if not (good := _whole(columns[name])).all():
+        if not (good := is_whole(columns[name])).all():
             row = int(good.argmin())
             found = "missing" if np.isnan(columns[name][row]) else f"{columns[name][row]:g}"
             raise InputError(f"{place(row)}: the {name} is {found}, and must be a whole number")
@@ -115,5 +115,5 @@ def build_table(columns: Columns, place: Callable[[int], str]) -> Table:
     )
 
 
-def _whole(column: np.ndarray) -> np.ndarray:
+def is_whole(column: np.ndarray) -> np.ndarray:
     return (column == np.rint(column)) & (np.abs(column) < 2**53)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from footfall.errors import InputError
+from footfall.files.columns import is_whole
 from footfall.files.table import Table
 
 VERSION = 1
@@ -91,7 +92,7 @@ def _columns(people: list[dict]) -> dict[str, np.ndarray]:
             raise ValueError(f'each "{key}" must be {wanted}') from None
     if people and not columns.keys() & {"box", "position_m", "head"}:
         raise ValueError('people need a "box" or a "position_m"')
-    if (np.nan_to_num(columns.get("id", 0)) % 1).any():
+    if "id" in columns and not is_whole(columns["id"]).all():
         raise ValueError('each "id" must be a whole number')
     return columns
 

@@ -3,6 +3,8 @@
 import csv
 from pathlib import Path
 
+import numpy as np
+
 from footfall.errors import InputError
 from footfall.files.annotations import read_annotations
 from footfall.files.delimited import read_delimited
@@ -31,6 +33,7 @@ def read_table(path: str | Path, *, grid: str | None = None) -> Table:
     if start.lstrip().startswith("{") or path.suffix.lower() == ".jsonl":
         return read_jsonl(path, lines).sorted()
     try:
-        return read_delimited(path, lines, cells).sorted()
+        with np.errstate(all="ignore"):  # Boxes may hold infinities.
+            return read_delimited(path, lines, cells).sorted()
     except csv.Error as error:
         raise InputError(f"{path} is not valid CSV: {error}") from None

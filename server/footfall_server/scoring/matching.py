@@ -3,10 +3,15 @@
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import maximum_bipartite_matching, min_weight_full_bipartite_matching
+from scipy.sparse.csgraph import (
+    connected_components,
+    maximum_bipartite_matching,
+    min_weight_full_bipartite_matching,
+)
 
 _LARGEST_DENSE = 300 * 300
-_PEELING_ROUNDS = 8
+_PEELING_ROUNDS = 4
+_PAIRS_AT_ONCE = 2000
 
 
 def best_pairs(
@@ -31,8 +36,8 @@ def best_pairs(
         chosen[undecided[sure]] = True
         left = ~(np.isin(rows, rows[sure], kind="table") | np.isin(columns, columns[sure], kind="table"))
         rows, columns, weights, undecided = rows[left], columns[left], weights[left], undecided[left]
-    if len(undecided):
-        chosen[undecided] = _best_sparse(rows, columns, weights)
+    for batch in _unrelated_batches(rows, columns) if len(undecided) else []:
+        chosen[undecided[batch]] = _best_sparse(rows[batch], columns[batch], weights[batch])
     return chosen
 
 
@@ -51,6 +56,16 @@ def _best_rivals(owners: np.ndarray, weights: np.ndarray) -> np.ndarray:
     leads &= np.bincount(owners, leads)[owners] == 1
     np.maximum.at(second, owners[~leads], weights[~leads])
     return np.where(leads, second[owners], best[owners])
+
+
+def _unrelated_batches(rows: np.ndarray, columns: np.ndarray) -> list[np.ndarray]:
+    """The pairs' indices, in small batches that share no row and no column."""
+    columns = columns + rows.max() + 1
+    graph = csr_array((np.ones(len(rows)), (rows, columns)), shape=(columns.max() + 1,) * 2)
+    groups = connected_components(graph, directed=False)[1][rows]
+    order = np.argsort(groups)
+    starts = np.unique(groups[order].searchsorted(groups[order][::_PAIRS_AT_ONCE]))
+    return np.split(order, starts[1:])
 
 
 def _best_sparse(rows: np.ndarray, columns: np.ndarray, weights: np.ndarray) -> np.ndarray:

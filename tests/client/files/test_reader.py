@@ -48,7 +48,8 @@ SAME_ROWS = {
     "frames as floats": CLEAN.replace(",7,", ".000000,7.0e0,"),
     "a column of text": ("zone," + HEADER + each_line('"café, east",{}')).encode("cp1252"),
     "a class by name": HEADER.replace("\n", ",class\n") + each_line("{},person"),
-    "corners": "conf,x1,y1,x2,y2,id,frame\n.9,10.5,20,40.5,80,7,1\n.8,1261,20,1291,80.25,8,1\n.7,12,20,42,80,7,3",
+    "corners": "conf,x1,y1,x2,y2,id,frame\n"
+    ".9,10.5,20,40.5,80,7,1\n.8,1261,20,1291,80.25,8,1\n.7,12,20,42,80,7,3",
 }
 
 

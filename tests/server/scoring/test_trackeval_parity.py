@@ -97,6 +97,7 @@ def test_real_truth(data, tmp_path, name, benchmark):
 def solver(request, monkeypatch):
     if request.param == "sparse":
         monkeypatch.setattr(matching, "_LARGEST_DENSE", 0)
+        monkeypatch.setattr(matching, "_PAIRS_AT_ONCE", 10)
 
 
 @pytest.mark.usefixtures("solver")

@@ -39,7 +39,7 @@ _FONT = cv2.FontFace("sans")
 _WEIGHT = 500
 _FRACTION_BITS = 3
 _FARTHEST_PX = 30_000
-_SMALLEST_BOLD_PX = 30
+_SMALLEST_BOLD_PX = 18
 
 
 def filled(width: int, height: int, colour: Colour) -> np.ndarray:
