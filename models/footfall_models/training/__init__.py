@@ -1,0 +1,1 @@
+"""What the training of every detector shares: the loop, its checkpoint and the score mapping."""
