@@ -64,7 +64,7 @@ class FloorScene:
         sizes = {name: _size(image) for name, image in images.items()}
         if site and images:
             sizes = {camera.name: (camera.width_px, camera.height_px) for camera in site.cameras}
-        plan_aspect = 1.0
+        plan_aspect = 1.5
         if self._floor_m is not None:
             plan_aspect = float(np.divide(*np.ptp(plan_bounds_m(self._floor_m, self._cameras), axis=0)))
         self._tiles, self._plan_tile = arrange(sizes, plan_aspect)
