@@ -16,6 +16,7 @@ PERSONAL_SPACE_M = 0.9
 BODY_WIDTH_M = 0.55
 ARRIVAL_M = 0.6
 STRIDE_M = 1.4
+STROLL_M = 5.0
 
 WALKER = np.dtype(
     [
@@ -26,6 +27,7 @@ WALKER = np.dtype(
         ("gait_rad", float),
         ("pace_mps", float),
         ("goal_m", float, 2),
+        ("home_m", float, 2),
         ("visits_left", int),
         ("pause_s", float),
         ("looks", LOOKS),
@@ -34,16 +36,25 @@ WALKER = np.dtype(
 
 
 class Crowd:
-    """The number of walkers is constant: whoever leaves is replaced by someone new, with a new ID."""
+    """Whoever leaves is replaced by someone new, with a new ID. Those who are given a place stay near it."""
 
-    def __init__(self, floor: Floor, doors_m: np.ndarray, people: int, rng: np.random.Generator) -> None:
+    def __init__(
+        self, floor: Floor, doors_m: np.ndarray, people: int | np.ndarray, rng: np.random.Generator
+    ) -> None:
         self._floor, self._doors_m, self._rng = floor, doors_m, rng
         self._last_id = 0
-        self.walkers = self._newcomers(people)
-        self.walkers["position_m"] = self._places(people)
-        self.walkers["visits_left"] = rng.integers(0, 3, people)
-        # Long enough for the first arrivals and departures to be under way.
-        self.advance(12.0)
+        self._staying = isinstance(people, np.ndarray)
+        if isinstance(people, np.ndarray):
+            self.walkers = self._newcomers(len(people))
+            for name in "position_m", "home_m", "goal_m":
+                self.walkers[name] = people
+            self.walkers["facing_rad"] = rng.uniform(0, 2 * np.pi, len(people))
+            self.advance(0.6)  # Long enough to get into stride.
+        else:
+            self.walkers = self._newcomers(people)
+            self.walkers["position_m"] = self._places(people)
+            self.walkers["visits_left"] = rng.integers(0, 3, people)
+            self.advance(12.0)  # Long enough for the first arrivals and departures to be under way.
 
     def advance(self, seconds: float) -> None:
         steps = math.ceil(seconds / LONGEST_STEP_S - 1e-9)
@@ -70,8 +81,12 @@ class Crowd:
         rng, walkers = self._rng, self.walkers
         distance_m = np.linalg.norm(walkers["goal_m"] - walkers["position_m"], axis=1)
         arrived = np.flatnonzero(distance_m < ARRIVAL_M)
-        walkers["visits_left"][arrived] -= 1
         walkers["pause_s"][arrived] = rng.uniform(-8, 6, len(arrived))
+        if self._staying:
+            strolls_m = rng.uniform(-STROLL_M, STROLL_M, (len(arrived), 2))
+            walkers["goal_m"][arrived] = walkers["home_m"][arrived] + strolls_m
+            return
+        walkers["visits_left"][arrived] -= 1
         leaving = walkers["visits_left"][arrived, None] < 1
         doors_m = rng.choice(self._doors_m, len(arrived))
         walkers["goal_m"][arrived] = np.where(leaving, doors_m, self._places(len(arrived)))

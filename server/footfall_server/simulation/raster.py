@@ -42,9 +42,11 @@ def fill_shadows(
     height, width = shade.shape
     for index in range(len(boxes)):
         outline, box = _outline(discs_m[index]), boxes[index]
+        if discs_m[index, 0, 2] == 0:
+            continue
         for y in _pixel_range(box[1], box[3], height):
             for x in _pixel_range(box[0], box[2], width):
-                if math.isnan(ground_m[y, x, 0]):
+                if shade[y, x] == 1 or math.isnan(ground_m[y, x, 0]):
                     continue
                 _, dx, dy, radius_m = _nearest_on_axis(outline, ground_m[y, x, 0], ground_m[y, x, 1])
                 depth = min((radius_m - math.sqrt(dx * dx + dy * dy)) / PENUMBRA_M + 0.5, 1.0)
@@ -60,18 +62,17 @@ def fill_shadows(
 def fill_capsules(
     image: np.ndarray,
     distance_m: np.ndarray,
-    order: np.ndarray,
     balls: np.ndarray,
     boxes: np.ndarray,
     colours: np.ndarray,
     light: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Returns, for each figure, how many pixels show it and how many would with nothing in the way."""
+    """Far figures come first. Returns, for each, how many pixels show it and how many would with nothing in the way."""
     height, width = distance_m.shape
     # Figures count from 1 in these two maps, so that untouched pixels cost nothing.
     showing, last_over = np.zeros((height, width), np.int32), np.zeros((height, width), np.int32)
     shown, covered = np.zeros(len(balls) + 1), np.zeros(len(balls) + 1)
-    for figure in order:
+    for figure in range(len(balls)):
         for part in range(balls.shape[1]):
             ends, box, colour = balls[figure, part], boxes[figure, part], colours[figure, part]
             if ends[0, 4] == 0:
@@ -79,11 +80,11 @@ def fill_capsules(
             outline = _outline(ends)
             for y in _pixel_range(box[1], box[3], height):
                 for x in _pixel_range(box[0], box[2], width):
-                    along, dx, dy, radius = _nearest_on_axis(outline, float(x), float(y))
+                    along, dx, dy, radius = _nearest_on_axis(outline, x + 0.5, y + 0.5)
+                    if dx * dx + dy * dy >= (radius + 0.5) ** 2:
+                        continue
                     offset = math.sqrt(dx * dx + dy * dy)
                     opacity = min(radius - offset + 0.5, 1.0)
-                    if opacity <= 0:
-                        continue
                     if opacity >= 0.5 and last_over[y, x] != figure + 1:
                         last_over[y, x] = figure + 1
                         covered[figure + 1] += 1

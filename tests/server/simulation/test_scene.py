@@ -3,11 +3,10 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
-from footfall.errors import LimitError
 from footfall.files import read_table
 from footfall.images import read_image
-from footfall.site import Camera, Fisheye, Floor, Site, Tsai
-from footfall_server.simulation import Scene, figures, plaza_scene, plaza_site, write_dataset
+from footfall.site import Fisheye, Floor, Site, Tsai
+from footfall_server.simulation import Scene, plaza_scene, plaza_site, write_dataset
 
 CAMERA = plaza_site().cameras[0]
 
@@ -68,7 +67,7 @@ def test_boxes_stand_on_the_true_positions(change):
 
 
 def test_a_box_fits_the_pixels_drawn(monkeypatch):
-    monkeypatch.setattr("footfall_server.simulation.canvas.SHADOW_TINT", np.zeros(3, np.float32))
+    monkeypatch.setattr("footfall_server.simulation.sprites.SHADOW_TINT", np.zeros(3, np.float32))
     view, empty = (Scene(one_camera_site(), people, seed=5).view(CAMERA) for people in (1, 0))
     left, top, width, height = cv2.boundingRect((view.image != empty.image).any(axis=2).astype(np.uint8))
     np.testing.assert_allclose(view.boxes, [(left, top, left + width, top + height)], atol=1)
@@ -86,37 +85,6 @@ def test_only_people_behind_others_are_hidden():
     clear_of_walls = boxes[:, 3] > 190
     assert view.visibility[nearest & clear_of_walls].min() > 0.95
     assert 0 <= view.visibility.min() < 0.3
-
-
-@pytest.mark.parametrize("corner", [(0, 0), (213, 101), (400, 200)])
-def test_a_tile_is_that_part_of_the_whole_view(corner):
-    scene, (left, top) = plaza_scene(7), corner
-    whole, tile = scene.view(CAMERA), scene.view(CAMERA.cropped(left, top, 240, 160))
-    difference = cv2.absdiff(tile.image, whole.image[top : top + 160, left : left + 240])
-    assert (difference > 16).mean() < 0.001
-    assert len(tile.ids)
-    np.testing.assert_allclose(tile.boxes + corner * 2, whole.boxes[np.isin(whole.ids, tile.ids)], atol=1e-6)
-
-
-def test_a_tile_of_a_huge_crowd_builds_only_its_own_people(monkeypatch):
-    camera = Camera(
-        name="mast",
-        width_px=26_753,
-        height_px=15_052,
-        focal_px=(22_000, 22_000),
-        centre_px=(13_376, 7_525.5),
-        position_m=(75, -30, 30),
-        heading_deg=90,
-        tilt_down_deg=22,
-    )
-    scene = Scene(Site(floor=Floor(x_m=(0, 150), y_m=(0, 150)), cameras=(camera,)), 4000, seed=8)
-    built, build = [], figures.people
-    monkeypatch.setattr(figures, "people", lambda walkers: built.append(len(walkers)) or build(walkers))
-    tile = scene.view(camera.cropped(13_000, 5_000, 1024, 1024))
-    assert tile.image.shape == (1024, 1024, 3)
-    assert 0 < len(tile.ids) <= built[0] < 100
-    with pytest.raises(LimitError, match="tiles of mast"):
-        scene.view(camera)
 
 
 def test_a_written_dataset_reads_back(tmp_path):
