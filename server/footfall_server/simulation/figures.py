@@ -7,7 +7,7 @@ from footfall_server.simulation.looks import palette
 
 CAPSULE = np.dtype([("ends_m", float, (2, 3)), ("radii_m", float, 2), ("colour", float, 3)])
 HEAD_PARTS = slice(0, 2)
-"""Which of a person's capsules make up the head box."""
+"""Which of a person's capsules make up the head box. The first gives the head's visibility."""
 
 _BARK = palette("5d4634")
 _LEAVES = palette("4f8a3c", "63a046", "3f7638", "7cb04e")

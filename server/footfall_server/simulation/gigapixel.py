@@ -18,17 +18,21 @@ FOCAL_IN_WIDTHS = 0.8
 HORIZON_SHARE = 0.02
 """How far down the picture the horizon lies."""
 STROLL_MARGIN_M = 6.0
-PEOPLE_PER_KNOT = 5
 
 
-def gigapixel_scene(seed: int, people: int = 4000, size: Size = PANDA_SIZE, mast_m: float = 16.0) -> Scene:
-    """The farthest people are about 60 pixels tall at any size; at the default the nearest are 1,200."""
+def gigapixel_scene(
+    seed: int, people: int = 4000, size: Size = PANDA_SIZE, mast_m: float = 16.0, knot: int = 5
+) -> Scene:
+    """The farthest people are about 60 pixels tall at any size; at the default the nearest are 1,200.
+
+    People start in knots of about `knot`. Larger knots and a lower mast hide more of them.
+    """
     camera = mast_camera(size, HORIZON_SHARE * size[1], mast_m)
     rng = np.random.default_rng(seed)
     near_m = camera.to_floor((size[0] / 2, size[1]))[0][1]
     far_m = max(camera.focal_px[0] * PERSON_HEIGHT_M / SMALLEST_PERSON_PX, 2 * near_m)
     # Even in distance, which puts about half the people within twice the smallest size.
-    ahead_m = rng.uniform(near_m, far_m, people // PEOPLE_PER_KNOT + 1)
+    ahead_m = rng.uniform(near_m, far_m, people // knot + 1)
     knots_m = np.column_stack([ahead_m * rng.uniform(-0.48, 0.48, len(ahead_m)) / FOCAL_IN_WIDTHS, ahead_m])
     return scene_around(camera, rng.choice(knots_m, people) + rng.normal(0, 1.2, (people, 2)), seed)
 
@@ -64,8 +68,9 @@ def training_cuts(seed: int, size: Size, heights_px: tuple[float, float]) -> Ite
         scene_seed = int(rng.integers(2**32, 2**63))  # Never a seed that a person would pick.
         width = int(rng.integers(8_000, PANDA_SIZE[0]))
         people = int(rng.uniform(0.02, 0.15) * width)
-        scene = gigapixel_scene(scene_seed, people, (width, width * 9 // 16), mast_m=rng.uniform(7, 22))
-        yield from itertools.islice(_cuts(scene.shot(), size, heights_px, rng), 150)
+        mast_m, knot = rng.uniform(6, 20), int(rng.choice([2, 5, 10, 20, 30]))
+        scene = gigapixel_scene(scene_seed, people, (width, width * 9 // 16), mast_m, knot)
+        yield from itertools.islice(_cuts(scene.shot(), size, heights_px, rng), 80)
 
 
 def _cuts(

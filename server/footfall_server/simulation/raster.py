@@ -67,7 +67,10 @@ def fill_capsules(
     colours: np.ndarray,
     light: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Far figures come first. Returns, for each, how many pixels show it and how many would with nothing in the way."""
+    """Draw figures, far ones first.
+
+    Returns the share of each one's pixels that show (NaN if it has none), and of its first part's.
+    """
     height, width = distance_m.shape
     # Figures count from 1 in these two maps, so that untouched pixels cost nothing.
     showing, last_over = np.zeros((height, width), np.int32), np.zeros((height, width), np.int32)
@@ -102,4 +105,25 @@ def fill_capsules(
                     for channel in range(3):
                         lit = min(colour[channel] * brightness, 255.0)
                         image[y, x, channel] = opacity * lit + (1 - opacity) * image[y, x, channel] + 0.5
-    return shown[1:], covered[1:]
+    first_part_shown = np.empty(len(balls))
+    for figure in range(len(balls)):
+        first_part_shown[figure] = _share_clear(
+            balls[figure, 0], boxes[figure, 0], distance_m, showing, figure
+        )
+    return shown[1:] / covered[1:], first_part_shown
+
+
+@kernel
+def _share_clear(
+    ends: np.ndarray, box: np.ndarray, distance_m: np.ndarray, showing: np.ndarray, figure: int
+) -> float:
+    """The share of one capsule's pixels that only the figure's own parts may cover; 0 if it has none."""
+    outline, pixels, clear = _outline(ends), 0, 0
+    for y in _pixel_range(box[1], box[3], showing.shape[0]):
+        for x in _pixel_range(box[0], box[2], showing.shape[1]):
+            _, dx, dy, radius = _nearest_on_axis(outline, x + 0.5, y + 0.5)
+            # However small it is, it has the pixel under its middle.
+            if dx * dx + dy * dy <= max(radius * radius, 0.5):
+                pixels += 1
+                clear += showing[y, x] == figure + 1 or distance_m[y, x] > ends[0, 3]
+    return clear / max(pixels, 1)

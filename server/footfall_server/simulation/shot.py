@@ -26,6 +26,8 @@ class Sightings:
     head_boxes: np.ndarray
     visibility: np.ndarray
     """The share of the person's pixels inside the picture that nothing hides."""
+    head_visibility: np.ndarray
+    """The same for the head. 0 if it is outside the picture."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +48,9 @@ class Shot:
     def view(self, box: Box | None = None, size: Size | None = None) -> View:
         """That box (default: all) at that size (default: its own), with the truth in the result's pixels."""
         window = self._window(box or self._stage.whole, size)
-        image, rows, visibility = self._draw(window)
+        image, rows, (whole, head) = self._draw(window)
         boxes, head_boxes = map(window.boxes_in_it, self._boxes(rows))
-        return View(self._ids[rows], boxes, head_boxes, visibility, image)
+        return View(self._ids[rows], boxes, head_boxes, whole, head, image)
 
     def cut(self, box: Box, size: Size) -> np.ndarray:
         """Only the picture of `view`."""
@@ -66,7 +68,7 @@ class Shot:
         )
         self._stage.trees.draw(window, image, distance_m)
         rows, visibility = self._people.draw(window, image, distance_m)
-        return Sightings(self._ids[rows], *self._boxes(rows), visibility)
+        return Sightings(self._ids[rows], *self._boxes(rows), *visibility)
 
     def _window(self, box: Box, size: Size | None) -> Window:
         left, top, right, bottom = box

@@ -62,16 +62,17 @@ class Sprites:
     def draw(
         self, window: Window, image: np.ndarray, distance_m: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Returns the sprites that have pixels in the window, and the share of those that nothing hides."""
+        """Returns the sprites with pixels in the window, and the visibility of each and its first part."""
         near = window.reached_by(self.boxes)
         if not len(near):
-            return near, np.empty(0)
+            return near, np.empty((2, 0))
         balls, scale = self._balls[near], window.scale
         balls[..., :2] = (balls[..., :2] - window.box[:2]) * scale
         balls[..., 2] *= scale[0]
         boxes = window.boxes_in_it(self.part_boxes[near])
-        shown, covered = fill_capsules(image, distance_m, balls, boxes, self._colours[near], self._light)
-        return near[covered > 0], shown[covered > 0] / covered[covered > 0]
+        shares = np.array(fill_capsules(image, distance_m, balls, boxes, self._colours[near], self._light))
+        inside = ~np.isnan(shares[0])
+        return near[inside], shares[:, inside]
 
 
 def union(boxes: np.ndarray) -> np.ndarray:

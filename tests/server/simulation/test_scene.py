@@ -5,7 +5,7 @@ from scipy.spatial.distance import pdist
 
 from footfall.files import read_table
 from footfall.images import read_image
-from footfall.site import Fisheye, Floor, Site, Tsai
+from footfall.site import Fisheye, Site, Tsai
 from footfall_server.simulation import Scene, plaza_scene, plaza_site, write_dataset
 
 CAMERA = plaza_site().cameras[0]

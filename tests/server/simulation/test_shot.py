@@ -67,6 +67,16 @@ def test_a_cut_draws_only_its_own_people(vast, monkeypatch):
         vast.view()
 
 
+def test_heads_show_more_often_than_bodies_but_not_always():
+    shot = gigapixel_scene(seed=2, people=300, size=(4000, 2250), mast_m=4, knot=30).shot()
+    view = shot.view(size=(2000, 1125))
+    inside = ((view.boxes[:, :2] > 0) & (view.boxes[:, 2:] < (2000, 1125))).all(axis=1)
+    whole, head = view.visibility[inside], view.head_visibility[inside]
+    assert head[whole == 1].min() > 0.9
+    assert head[whole < 0.02].max() < 0.5
+    assert head.mean() > whole.mean() + 0.1
+
+
 def test_training_cuts_hold_people_of_the_size_asked_for():
     cuts = list(itertools.islice(training_cuts(0, (160, 128), heights_px=(40, 60)), 40))
     heights_px = [cut.boxes[:, 3] - cut.boxes[:, 1] for cut in cuts]
