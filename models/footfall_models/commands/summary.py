@@ -6,13 +6,23 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from footfall_server.detection.package import Package
 
+FIGURES = {
+    "moda": "MODA",
+    "precision": "precision",
+    "recall": "recall",
+    "ap": "AP",
+    "mr2": "MR-2",
+    "head_ap": "head AP",
+    "head_mr2": "head MR-2",
+    "pair_mr2": "pair miss rate",
+}
+
 
 def print_summary(package: "Package") -> None:
     manifest = package.manifest
     print(f"Wrote {package.folder} ({', '.join(manifest.precisions)}).")
-    print(
-        "On the held-out frames: MODA {moda:.1f}, precision {precision:.1f}, recall {recall:.1f}.".format_map(
-            manifest.accuracy
-        )
+    figures = (
+        f"{name} {manifest.accuracy[key]:.1f}" for key, name in FIGURES.items() if key in manifest.accuracy
     )
+    print(f"On the held-out frames: {', '.join(figures)}.")
     print(f"Serve it with: footfall serve --model {shlex.quote(str(package.folder))}")

@@ -15,13 +15,11 @@ from footfall.progress import console, progress_bar
 from footfall.site import Site, import_site
 from footfall.sources.cameras import camera_folders
 from footfall.sources.folder import numbered_images
+from footfall_models.training.split import held_out_indices, spread
 
 SITE_FILE = "site.toml"
 TRUTH_FILE = "truth.csv"
 ANNOTATIONS_FOLDER = "annotations_positions"
-
-HELD_OUT_RUNS = 5
-MAX_HELD_OUT_RUN = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,17 +117,13 @@ class FloorDataset:
                 bar.advance(task)
 
     def split(self) -> tuple[Self, Self]:
-        """Frames to train on, and up to a tenth held out, in runs, since neighbouring frames are alike."""
-        count = len(self.frames)
-        runs = max(1, min(HELD_OUT_RUNS, count // 10))
-        length = max(1, min(MAX_HELD_OUT_RUN, count // (10 * runs)))
-        held = {(2 * run + 1) * count // (2 * runs) + step for run in range(runs) for step in range(length)}
+        """Frames to train on, and frames held out."""
+        held = held_out_indices(len(self.frames))
         kept = tuple(frame for index, frame in enumerate(self.frames) if index not in held)
         return replace(self, frames=kept), replace(self, frames=tuple(self.frames[i] for i in sorted(held)))
 
     def spread(self, count: int) -> list[LabelledFrame]:
-        """At most `count` frames, evenly spaced."""
-        return [self.frames[i] for i in np.unique(np.linspace(0, len(self.frames) - 1, count).astype(int))]
+        return spread(self.frames, count)
 
     def digest(self) -> str:
         """Changes with the frames and their labels."""

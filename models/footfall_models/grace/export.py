@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 
-from footfall.errors import InputError
 from footfall.progress import console
 from footfall_models.grace.dataset import FloorDataset, LabelledFrame
 from footfall_models.grace.detector import Detector
@@ -17,14 +16,11 @@ from footfall_models.grace.recipe import Recipe
 from footfall_models.onnx_export import Feeds
 from footfall_models.training.checkpoint import CHECKPOINT_FILE, Checkpoint
 from footfall_models.training.output import claimed
+from footfall_models.training.precisions import PEOPLE_TO_COMPARE, keep_accurate, load_graph, losses
 from footfall_models.training.score_mapping import fit_score_mapping
-from footfall_server.detection.devices import Device
-from footfall_server.detection.package import GRAPH_FILES, InputConvention, Manifest, Package, Precision
+from footfall_server.detection.package import GRAPH_FILES, InputConvention, Manifest, Package
 from footfall_server.detection.runtime import Graph
 
-MAX_MODA_LOSS = 0.5
-PEOPLE_TO_COMPARE = 1000
-"""Among fewer, one or two detections at the threshold would decide whether a precision is kept."""
 RANGE_FRAMES = 16
 
 
@@ -51,38 +47,26 @@ def write_package(detector: Detector, recipe: Recipe, dataset: FloorDataset, out
     compared = _frames_to_compare(training, held_out)
 
     with tempfile.TemporaryDirectory(dir=out, prefix=".export-") as scratch:
-        paths = {precision: Path(scratch, name) for precision, name in GRAPH_FILES.items()}
         with console.status("Exporting"):
             write_graphs(detector, samples, Path(scratch))
-            check_against_pytorch(Graph(paths["fp32"]), detector, samples[-2:])
-        found = {
-            precision: detect(Graph(path, Device.CPU if precision == "int8" else Device.AUTO), compared)
-            for precision, path in paths.items()
-        }
+            check_against_pytorch(Graph(Path(scratch, GRAPH_FILES["fp32"])), detector, samples[-2:])
+        found = {name: detect(load_graph(Path(scratch), name), compared) for name in GRAPH_FILES}
         unseen = found["fp32"].only(frame.number for frame in held_out.frames)
         assert unseen.scores is not None
         origin = f"fitted on {len(held_out.frames)} labelled frame sets left out of training"
         mapping = fit_score_mapping(unseen.scores, correctness(unseen, held_out.frames), origin)
 
         moda = {precision: accuracy(table, mapping, compared).moda for precision, table in found.items()}
-        kept: list[Precision] = []
-        for precision, path in paths.items():
-            if (loss := moda["fp32"] - moda[precision]) <= MAX_MODA_LOSS:
-                kept.append(precision)
-                path.replace(out / path.name)
-            else:
-                console.print(f"Leaving out {precision}: it loses {loss:.1f} MODA.")
+        kept = keep_accurate(moda, Path(scratch), out)
 
     scores = accuracy(unseen, mapping, held_out.frames)
     figures = {"moda": scores.moda, "precision": scores.precision, "recall": scores.recall}
-    figures |= {
-        f"moda_lost_in_{name}": moda["fp32"] - value for name, value in moda.items() if name != "fp32"
-    }
+    figures |= losses(moda)
     manifest = Manifest(
         kind="floor",
         architecture=f"GRACE, {recipe.preset} preset, {recipe.variant}",
         input=InputConvention(sizes=(size,)),
-        precisions=tuple(kept),
+        precisions=kept,
         licence=f"that of its training data; it starts from timm/{BACKBONE} (Apache-2.0)",
         training_data=f"{site.name}: {len(training.frames)} frame sets among {recipe.frames}, seed {recipe.seed}",
         accuracy={name: round(value, 2) for name, value in figures.items()},
@@ -103,9 +87,6 @@ def export(run: Path, dataset_folder: Path, out: Path) -> Package:
     checkpoint = Checkpoint.load(run / CHECKPOINT_FILE)
     recipe = Recipe.of(checkpoint, run)
     dataset = FloorDataset.read(dataset_folder, recipe.site, recipe.frames)
-    if dataset.digest() != recipe.labels:
-        raise InputError(f"{dataset_folder} does not hold the labelled frames that {run} was trained on")
-    if checkpoint.step < recipe.steps:
-        console.print(f"This training has taken only {checkpoint.step} of its {recipe.steps} steps.")
+    recipe.check_export(checkpoint, run, dataset_folder, dataset.digest())
     with claimed(out):
         return write_package(recipe.detector(checkpoint), recipe, dataset, out)

@@ -16,6 +16,7 @@ from footfall_models.grace.dataset import FloorDataset
 from footfall_models.grace.encoder import STRIDE
 from footfall_models.grace.geometry import PERSON_HEIGHT_M, Geometry, Grid, at_height, input_size
 from footfall_models.grace.presets import Preset
+from footfall_models.training.colours import recoloured
 
 SIGMA_CELLS = 1.5
 LANDMARK_SIGMA_CELLS = 1.0
@@ -83,16 +84,6 @@ def reframed(
     return image, camera.stretched(width, height).cropped(left, top, *size)
 
 
-def _recoloured(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Another light, and often other hues, so that the clothes of a few people are not what is learnt."""
-    mixing = np.eye(3)[rng.permutation(3)] if rng.random() < 0.5 else np.eye(3)
-    saturation = rng.uniform(0.5, 1.4)
-    mixing = (
-        (saturation * mixing + (1 - saturation) / 3) * rng.uniform(0.7, 1.3) * rng.uniform(0.9, 1.1, (3, 1))
-    )
-    return cv2.transform(image, np.insert(mixing, 3, rng.uniform(-20, 20), axis=1))
-
-
 class Samples(Dataset[Sample]):
     """The sample of each training step. It depends on the seed and the step alone, so a run can resume."""
 
@@ -108,7 +99,7 @@ class Samples(Dataset[Sample]):
         views = [
             reframed(*view, self.size, rng) for view in zip(crowd.images, self.crowds.cameras, strict=True)
         ]
-        images = np.stack([_recoloured(image, rng) for image, _ in views])
+        images = np.stack([recoloured(image, rng) for image, _ in views])
         landmarks = np.stack([_landmark_targets(crowd.positions_m, camera) for _, camera in views])
 
         present = np.ones(len(views), np.float32)

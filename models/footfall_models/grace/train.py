@@ -5,7 +5,6 @@ from pathlib import Path
 import torch
 
 from footfall.commands.options import FrameRange
-from footfall.errors import InputError
 from footfall.progress import console
 from footfall.site.coverage import Coverage
 from footfall.site.plausibility import questions
@@ -18,7 +17,7 @@ from footfall_models.grace.recipe import Recipe
 from footfall_models.grace.samples import Samples
 from footfall_models.training.checkpoint import CHECKPOINT_FILE, Checkpoint
 from footfall_models.training.loop import Run, fit
-from footfall_models.training.output import claimed
+from footfall_models.training.output import claimed, exporting
 from footfall_server.detection.package import Package
 
 
@@ -49,12 +48,7 @@ def train(
     samples = Samples(training, settings, seed)
     with claimed(out):
         checkpoint = out / CHECKPOINT_FILE
-        resuming = checkpoint.exists()
-        if resuming and (changed := recipe.differences(Recipe.of(Checkpoint.load(checkpoint), out))):
-            raise InputError(
-                f"{out} holds a training that differs in its {', '.join(changed)}: "
-                "repeat its command to carry on, or choose another --out"
-            )
+        resuming = recipe.resumes(out)
         console.print(
             f"{len(training.frames)} frame sets to train on and {len(held_out.frames)} held out; "
             f"{len(dataset.site.cameras)} cameras at {samples.size[0]}×{samples.size[1]}; "
@@ -68,8 +62,5 @@ def train(
             grace_loss,
             Run(checkpoint, recipe.model_dump_json(), recipe.steps, settings.learning_rate, settings.muon),
         )
-        try:
+        with exporting(checkpoint):
             return write_package(recipe.detector(Checkpoint.load(checkpoint)), recipe, dataset, out)
-        except BaseException:
-            console.print(f"The training is safe in {checkpoint}. The same command repeats only the export.")
-            raise

@@ -7,6 +7,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from footfall.errors import InputError
+from footfall.progress import console
 from footfall_models.training.checkpoint import CHECKPOINT_FILE
 from footfall_server.detection.package import GRAPH_FILES, MANIFEST_FILE
 
@@ -34,3 +35,13 @@ def claimed(folder: Path) -> Iterator[None]:
             yield
     finally:
         path.unlink(missing_ok=True)
+
+
+@contextmanager
+def exporting(checkpoint: Path) -> Iterator[None]:
+    """Around the export that ends a training."""
+    try:
+        yield
+    except BaseException:
+        console.print(f"The training is safe in {checkpoint}. The same command repeats only the export.")
+        raise
