@@ -5,13 +5,22 @@ from typing import Annotated, Literal
 
 import typer
 
+from footfall.errors import InputError
+
 
 def demo(
-    scene: Annotated[Literal["plaza"], typer.Option(help="Four cameras around a square.")] = "plaza",
-    seconds: Annotated[int, typer.Option(min=1, max=300, help="How much footage to simulate.")] = 20,
+    scene: Annotated[
+        Literal["plaza", "gigapixel"],
+        typer.Option(help="Four cameras around a square, or a vast crowd in one huge frame."),
+    ] = "plaza",
+    seconds: Annotated[
+        int | None, typer.Option(min=1, max=300, help="How much footage. Default: under a minute's work.")
+    ] = None,
     out: Annotated[Path, typer.Option(help="The annotated video.")] = Path("footfall-demo.mp4"),
 ) -> None:
     """Track a simulated crowd through the real server, score the tracks and write a video."""
-    from footfall_server.simulation.demo import run_demo
+    from footfall_server.demo import gigapixel, plaza
 
-    print(run_demo(scene, seconds, out))
+    if out.suffix.lower() != ".mp4":
+        raise InputError(f"cannot write {out}: its name must end in .mp4")
+    print({"plaza": plaza.run, "gigapixel": gigapixel.run}[scene](seconds, out))

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from footfall.images import Size
 from footfall.site import Camera, Floor, Site
 from footfall_server.simulation.scene import Scene
-from footfall_server.simulation.shot import Shot, Size, View
+from footfall_server.simulation.shot import Shot, View
 
 GIGAPIXEL_DEMO_SEED = 1_000_001
 """The demo scores itself on this seed, so nothing may be trained or tuned on it."""

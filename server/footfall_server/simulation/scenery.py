@@ -56,7 +56,7 @@ class Stage:
 
     def backdrop(self, window: Window) -> Backdrop:
         """The whole view is wanted for every frame, so it is painted with more care, and kept."""
-        return self._kept(window).copy() if window.box == self.whole else self._paint(window, smooth=False)
+        return self._kept(window).copy() if window.region == self.whole else self._paint(window, smooth=False)
 
     def _paint(self, window: Window, *, smooth: bool) -> Backdrop:
         camera = window.of(self.camera)

@@ -5,15 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from footfall.errors import LimitError
+from footfall.images import Region, Size
 from footfall_server.simulation.figures import HEAD_PARTS
 from footfall_server.simulation.scenery import Stage
 from footfall_server.simulation.sprites import Sprites, Window, union
 
 MAX_VIEW_PIXELS = 4096 * 4096
 VISIBILITY_SIDE_PX = 4096
-
-Box = tuple[int, int, int, int]
-Size = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,16 +43,16 @@ class Shot:
         self._ids = ids[self._people.rows]
         self.size = stage.camera.width_px, stage.camera.height_px
 
-    def view(self, box: Box | None = None, size: Size | None = None) -> View:
-        """That box (default: all) at that size (default: its own), with the truth in the result's pixels."""
-        window = self._window(box or self._stage.whole, size)
+    def view(self, region: Region | None = None, size: Size | None = None) -> View:
+        """A region (default: all) at some size (default: its own), with its truth in those pixels."""
+        window = self._window(region or self._stage.whole, size)
         image, rows, (whole, head) = self._draw(window)
         boxes, head_boxes = map(window.boxes_in_it, self._boxes(rows))
         return View(self._ids[rows], boxes, head_boxes, whole, head, image)
 
-    def cut(self, box: Box, size: Size) -> np.ndarray:
+    def cut(self, region: Region, size: Size) -> np.ndarray:
         """Only the picture of `view`."""
-        return self._draw(self._window(box, size))[0]
+        return self._draw(self._window(region, size))[0]
 
     def sightings(self) -> Sightings:
         """The truth of the whole view, however large. Visibility is counted on a reduced picture."""
@@ -70,8 +68,8 @@ class Shot:
         rows, visibility = self._people.draw(window, image, distance_m)
         return Sightings(self._ids[rows], *self._boxes(rows), *visibility)
 
-    def _window(self, box: Box, size: Size | None) -> Window:
-        left, top, right, bottom = box
+    def _window(self, region: Region, size: Size | None) -> Window:
+        left, top, right, bottom = region
         width, height = size or (right - left, bottom - top)
         if width * height > MAX_VIEW_PIXELS:
             name = self._stage.camera.name

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from footfall.images import Region, Size
 from footfall.site import Camera
 from footfall_server.simulation.raster import PENUMBRA_M, fill_capsules, fill_shadows
 
@@ -15,24 +16,24 @@ SHADOW_SPREAD = 1.2
 
 @dataclass(frozen=True)
 class Window:
-    """A box of the whole view (left, top, right, bottom), shown at `size` (width, height)."""
+    """A region of the whole view, shown at some size."""
 
-    box: tuple[int, int, int, int]
-    size: tuple[int, int]
+    region: Region
+    size: Size
 
     @property
     def scale(self) -> np.ndarray:
-        return np.divide(self.size, np.subtract(self.box[2:], self.box[:2]))
+        return np.divide(self.size, np.subtract(self.region[2:], self.region[:2]))
 
     def of(self, camera: Camera) -> Camera:
-        left, top, right, bottom = self.box
+        left, top, right, bottom = self.region
         return camera.cropped(left, top, right - left, bottom - top).stretched(*self.size)
 
     def boxes_in_it(self, boxes: np.ndarray) -> np.ndarray:
-        return (boxes - self.box[:2] * 2) * np.tile(self.scale, 2)
+        return (boxes - self.region[:2] * 2) * np.tile(self.scale, 2)
 
     def reached_by(self, boxes: np.ndarray) -> np.ndarray:
-        left, top, right, bottom = self.box
+        left, top, right, bottom = self.region
         reached = (boxes[:, 0] < right) & (boxes[:, 1] < bottom) & (boxes[:, 2] > left) & (boxes[:, 3] > top)
         return np.flatnonzero(reached)
 
@@ -67,7 +68,7 @@ class Sprites:
         if not len(near):
             return near, np.empty((2, 0))
         balls, scale = self._balls[near], window.scale
-        balls[..., :2] = (balls[..., :2] - window.box[:2]) * scale
+        balls[..., :2] = (balls[..., :2] - window.region[:2]) * scale
         balls[..., 2] *= scale[0]
         boxes = window.boxes_in_it(self.part_boxes[near])
         shares = np.array(fill_capsules(image, distance_m, balls, boxes, self._colours[near], self._light))

@@ -1,0 +1,1 @@
+"""`footfall demo`: a simulated scene tracked through a real server, scored and drawn."""
