@@ -40,6 +40,7 @@ def toy_models(tmp_path_factory, toy_site):
     toys.box_package(folder / "boxes")
     toys.box_package(folder / "slow", rounds=150)
     toys.floor_package(folder / "floor", toy_site)
+    toys.blocks_package(folder / "blocks")
     toys.embedding_package(folder / "colour")
     return folder
 
@@ -48,7 +49,7 @@ def toy_models(tmp_path_factory, toy_site):
 def server(toy_models):
     """A real server process with the toy models, `boxes` first."""
     with local_server(
-        *(toy_models / name for name in ("boxes", "slow", "floor", "colour")), device="cpu"
+        *(toy_models / name for name in ("boxes", "slow", "floor", "blocks", "colour")), device="cpu"
     ) as running:
         yield running
 

@@ -1,6 +1,7 @@
 """Real ONNX packages, small enough to read: they take a red 8×8 square for a person."""
 
 from fractions import Fraction
+from itertools import product
 
 import av
 import numpy as np
@@ -9,6 +10,7 @@ import onnx
 from footfall_server.detection.package import InputConvention, Manifest, Package, ScoreMapping
 
 WIDTH, HEIGHT, CELL, CAPACITY = 320, 240, 8, 6
+COLOURS = list(product((0, 255), repeat=3))[1:]
 
 # A blue top left pixel makes `trap` index past its table, which is how a test breaks inference.
 # `rounds` sets how long a run takes.
@@ -77,6 +79,45 @@ def floor_package(folder, site):
     return _save(folder, text, kind="floor", site=site)
 
 
+def blocks_package(folder):
+    """For large frames: a block of one of `COLOURS` is a person, if at least 20 pixels of its height show."""
+    text = f"""
+    toy (uint8[n, 256, 256, 3] images) => (float[n, 7, 4] boxes, float[n, 7] scores)
+    <float[7, 3] colours = {{{", ".join(map(str, np.ravel(COLOURS)))}}}, float[1] half = {{127.5}},
+     float[256] ramp = {{{", ".join(str(index / 256) for index in range(256))}}}, float pixel = {{{1 / 256}}},
+     float alike = {{42000}}, float least = {{{19.5 / 256}}}, float sure = {{0.95}}, float far = {{9}},
+     float before = {{-9}}, int64[1] rows = {{2}}, int64[1] last = {{-1}}> {{
+        floats = Cast<to=1>(images)
+        centred = Sub(floats, half)
+        centred_colours = Sub(colours, half)
+        palette = Transpose(centred_colours)
+        likeness = MatMul(centred, palette)
+        planes = Transpose<perm=[0, 3, 1, 2]>(likeness)
+        by_column = ReduceMax<keepdims=0>(planes, rows)
+        by_row = ReduceMax<keepdims=0>(planes, last)
+        {_extent("by_column", "left", "right")}
+        {_extent("by_row", "top", "bottom")}
+        boxes = Concat<axis=2>(left, top, right, bottom)
+        heights = Sub(bottom, top)
+        tall = Greater(heights, least)
+        ones = Cast<to=1>(tall)
+        flat = Squeeze(ones, last)
+        scores = Mul(flat, sure)
+    }}"""
+    return _save(folder, text, kind="boxes", size=(256, 256), shortest_person_px=32, tile_batch=3)
+
+
+def _extent(likeness, first, last):
+    return f"""
+        {first}_mask = Greater({likeness}, alike)
+        {first}s = Where({first}_mask, ramp, far)
+        {last}s = Where({first}_mask, ramp, before)
+        {first} = ReduceMin({first}s, last)
+        {last}_pixel = ReduceMax({last}s, last)
+        {last} = Add({last}_pixel, pixel)
+    """
+
+
 def embedding_package(folder):
     """A crop's mean colour."""
     text = """
@@ -87,12 +128,12 @@ def embedding_package(folder):
     return _save(folder, text, kind="embedding", size=(8, 16))
 
 
-def _save(folder, text, kind, size=(WIDTH, HEIGHT), site=None):
+def _save(folder, text, kind, size=(WIDTH, HEIGHT), site=None, **convention):
     folder.mkdir(parents=True)
     manifest = Manifest(
         kind=kind,
         architecture="toy",
-        input=InputConvention(sizes=(size,)),
+        input=InputConvention(sizes=(size,), **convention),
         licence="Apache-2.0",
         training_data="none",
         score_mapping=None if kind == "embedding" else ScoreMapping(origin="as it is"),

@@ -70,15 +70,11 @@ def main(
                 open_writer(f"{out}/t.csv", fps=25) as writer,
             ):
                 served.append(track_source(stream, cameras, [writer]).rate)
-    print(
-        f"{model.name} on {model.device} in {model.precision}, input {model.image_shapes[0]}"
-    )
+    print(f"{model.name} on {model.device} in {model.precision}, input {model.image_shapes[0]}")
     for threads, rates in bare.items():
         print(f"bare loop, {threads} threads: {statistics.median(rates):8.2f} a second")
     rate, best = statistics.median(served), max(map(statistics.median, bare.values()))
-    print(
-        f"through the service: {rate:8.2f} a second, {rate / best:.0%}"
-    )
+    print(f"through the service: {rate:8.2f} a second, {rate / best:.0%}")
 
 
 if __name__ == "__main__":

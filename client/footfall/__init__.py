@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from footfall.results import Result as Result
     from footfall.results import Track as Track
     from footfall.site import Site as Site
+    from footfall.tiles import LargeFrame as LargeFrame
+    from footfall.tiles import Tile as Tile
+    from footfall.tiles import TiledFrame as TiledFrame
 
 # Loaded on use: gRPC, NumPy and OpenCV together would double the time of `footfall --help`.
 _MODULES = {
@@ -21,8 +24,11 @@ _MODULES = {
     "Client": "client",
     "FloorDetections": "detections",
     "FootfallError": "errors",
+    "LargeFrame": "tiles",
     "Result": "results",
     "Site": "site",
+    "Tile": "tiles",
+    "TiledFrame": "tiles",
     "Track": "results",
     "local_server": "local",
 }

@@ -1,7 +1,7 @@
 """The asyncio client: the same calls as `Client`, awaited."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Iterable
+from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Iterable, Iterator
 from contextlib import asynccontextmanager, suppress
 from typing import Self, Unpack
 
@@ -11,7 +11,7 @@ from footfall.errors import FootfallError
 from footfall.results import Result
 from footfall.v1 import tracker_pb2 as pb
 from footfall.v1.tracker_pb2_grpc import TrackerServiceStub
-from footfall.wire.conversation import Conversation, StreamDetails, StreamOptions, unless_dropped
+from footfall.wire.conversation import Conversation, Requests, StreamDetails, StreamOptions, unless_dropped
 from footfall.wire.frame_sets import CaptureTime, Payload
 from footfall.wire.transport import CHANNEL_OPTIONS, DEFAULT_ADDRESS, translated_errors
 
@@ -27,7 +27,7 @@ class AsyncClient:
     @asynccontextmanager
     async def stream(self, name: str, **options: Unpack[StreamOptions]) -> AsyncIterator["AsyncStream"]:
         """Open a stream, with a tracker of its own, for the length of an `async with`."""
-        stream = AsyncStream(self._stub, Conversation(self.address, name, options))
+        stream = AsyncStream(self._stub, self.address, name, options)
         try:
             await stream._next()
             yield stream
@@ -56,10 +56,9 @@ class AsyncClient:
 
 
 class AsyncStream(StreamDetails):
-    def __init__(self, stub: TrackerServiceStub, conversation: Conversation) -> None:
-        self._conversation = conversation
-        self._outbox: asyncio.Queue[pb.TrackRequest | None] = asyncio.Queue()
-        self._outbox.put_nowait(conversation.opening)
+    def __init__(self, stub: TrackerServiceStub, address: str, name: str, options: StreamOptions) -> None:
+        self._outbox: asyncio.Queue[Requests | None] = asyncio.Queue()
+        self._conversation = Conversation(address, name, options, self._outbox.put_nowait)
         self._call = stub.Track(self._requests())
         self._reading: asyncio.Future | None = None
         self._turn = asyncio.Lock()
@@ -67,38 +66,43 @@ class AsyncStream(StreamDetails):
     async def track(self, frames: Payload, time_s: CaptureTime) -> Result:
         """Send one frame set and wait for its tracks. After a DroppedError the stream is still good."""
         async with self._turn:
-            return unless_dropped(await self._result_of(self._send(frames, time_s)))
+            return unless_dropped(await self._result_of(self._conversation.send(frames, time_s)))
 
     async def track_all(self, frame_sets: FrameSets) -> AsyncGenerator[Result, None]:
         """One result for each (frames, time_s), in order, with several in flight. Check `result.drop`."""
-        credit = asyncio.Semaphore(self._conversation.opened.window)
-        sent: asyncio.Queue[int | None] = asyncio.Queue()
+        conversation = self._conversation
+        credit = asyncio.Semaphore(conversation.opened.window - 1)
+        sent: asyncio.Queue[tuple[int, int] | None] = asyncio.Queue()
 
         async def feed() -> None:
             try:
                 async for frames, time_s in _each(frame_sets):
-                    sent.put_nowait(self._send(frames, time_s))
-                    await credit.acquire()
+                    sent.put_nowait((conversation.send(frames, time_s), weight := conversation.weight))
+                    for _ in range(weight):
+                        await credit.acquire()
             finally:
                 sent.put_nowait(None)
 
         feeding = asyncio.create_task(feed())
         try:
-            while (sequence := await sent.get()) is not None:
+            while entry := await sent.get():
+                sequence, weight = entry
                 result = await self._result_of(sequence)
-                credit.release()
+                for _ in range(weight):
+                    credit.release()
                 yield result
             await feeding
         finally:
             feeding.cancel()
 
-    def _send(self, frames: Payload, time_s: CaptureTime) -> int:
-        self._outbox.put_nowait(self._conversation.request(frames, time_s))
-        return self._conversation.sent
-
     async def _requests(self) -> AsyncIterator[pb.TrackRequest]:
-        while (request := await self._outbox.get()) is not None:
-            yield request
+        while requests := await self._outbox.get():
+            if isinstance(requests, Iterator):
+                while request := await asyncio.to_thread(next, requests, None):
+                    yield request
+            else:
+                for request in requests:
+                    yield request
 
     async def _result_of(self, sequence: int) -> Result:
         while not (result := await self._next()) or result.sequence != sequence:

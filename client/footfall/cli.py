@@ -15,7 +15,7 @@ GROUP_HELP = {
     "train": "Train a detector on labelled frames.",
 }
 SERVER_MODULES = {"aiohttp", "filelock", "grpc_health", "grpc_reflection", "numba", "onnxruntime"}
-SERVER_MODULES |= {"PIL", "platformdirs", "prometheus_client", "scipy"}
+SERVER_MODULES |= {"cachetools", "platformdirs", "prometheus_client", "scipy"}
 MODELS_MODULES = {"huggingface_hub", "onnx", "safetensors", "timm", "torch", "torchvision"}
 MODELS_MODULES |= {"onnxscript", "transformers"}
 

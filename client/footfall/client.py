@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Generator, Iterable
 from contextlib import suppress
+from itertools import chain
 from queue import SimpleQueue
 from typing import Self, Unpack
 
@@ -12,7 +13,7 @@ from footfall.errors import FootfallError
 from footfall.results import Result
 from footfall.v1 import tracker_pb2 as pb
 from footfall.v1.tracker_pb2_grpc import TrackerServiceStub
-from footfall.wire.conversation import Conversation, StreamDetails, StreamOptions, unless_dropped
+from footfall.wire.conversation import Conversation, Requests, StreamDetails, StreamOptions, unless_dropped
 from footfall.wire.frame_sets import CaptureTime, Payload
 from footfall.wire.transport import CHANNEL_OPTIONS, DEFAULT_ADDRESS, translated_errors
 
@@ -27,7 +28,7 @@ class Client:
 
     def stream(self, name: str, **options: Unpack[StreamOptions]) -> "Stream":
         """Open a stream, with a tracker of its own."""
-        return Stream(self._stub, Conversation(self.address, name, options))
+        return Stream(self._stub, self.address, name, options)
 
     def models(self) -> list[pb.Model]:
         with translated_errors(self.address):
@@ -48,12 +49,11 @@ class Client:
 
 
 class Stream(StreamDetails):
-    def __init__(self, stub: TrackerServiceStub, conversation: Conversation) -> None:
-        self._conversation = conversation
+    def __init__(self, stub: TrackerServiceStub, address: str, name: str, options: StreamOptions) -> None:
         self._sending = threading.Lock()
-        self._outbox: SimpleQueue[pb.TrackRequest | None] = SimpleQueue()
-        self._outbox.put(conversation.opening)
-        self._call = stub.Track(iter(self._outbox.get, None))
+        self._outbox: SimpleQueue[Requests | None] = SimpleQueue()
+        self._conversation = Conversation(address, name, options, self._outbox.put)
+        self._call = stub.Track(chain.from_iterable(iter(self._outbox.get, None)))
         try:
             self._read()
         except BaseException:
@@ -62,15 +62,16 @@ class Stream(StreamDetails):
 
     def track(self, frames: Payload, time_s: CaptureTime) -> Result:
         """Send one frame set and wait for its tracks. After a DroppedError the stream is still good."""
-        return unless_dropped(self._result_of(self._send(frames, time_s)))
+        return unless_dropped(self._result_of(self._conversation.send(frames, time_s)))
 
     def track_all(self, frame_sets: Iterable[tuple[Payload, CaptureTime]]) -> Generator[Result, None, None]:
         """One result for each (frames, time_s), in order, with several in flight. Check `result.drop`.
 
         `frame_sets` is read in a thread of its own, so a source that waits delays no result.
         """
-        credit = threading.Semaphore(self._conversation.opened.window)
-        sent: SimpleQueue[int | BaseException | None] = SimpleQueue()
+        conversation = self._conversation
+        credit = threading.Semaphore(conversation.opened.window - 1)
+        sent: SimpleQueue[tuple[int, int] | BaseException | None] = SimpleQueue()
         abandoned = threading.Event()
 
         def feed() -> None:
@@ -79,8 +80,9 @@ class Stream(StreamDetails):
                     with self._sending:
                         if abandoned.is_set():
                             return
-                        sent.put(self._send(frames, time_s))
-                    credit.acquire()
+                        sent.put((conversation.send(frames, time_s), weight := conversation.weight))
+                    for _ in range(weight):
+                        credit.acquire()
                     if abandoned.is_set():
                         return
                 sent.put(None)
@@ -89,16 +91,17 @@ class Stream(StreamDetails):
 
         threading.Thread(target=feed, name="footfall-feed", daemon=True).start()
         try:
-            for sequence in iter(sent.get, None):
-                if isinstance(sequence, BaseException):
-                    raise sequence
+            for entry in iter(sent.get, None):
+                if isinstance(entry, BaseException):
+                    raise entry
+                sequence, weight = entry
                 result = self._result_of(sequence)
-                credit.release()
+                credit.release(weight)
                 yield result
         finally:
             with self._sending:
                 abandoned.set()
-            credit.release()
+            credit.release(conversation.opened.window)
 
     def close(self) -> None:
         """Wait until the server has let go of the stream's name."""
@@ -115,10 +118,6 @@ class Stream(StreamDetails):
             self._abandon()
         else:
             self.close()
-
-    def _send(self, frames: Payload, time_s: CaptureTime) -> int:
-        self._outbox.put(self._conversation.request(frames, time_s))
-        return self._conversation.sent
 
     def _result_of(self, sequence: int) -> Result:
         # Results left over from a `track_all` that the caller broke out of are passed over.

@@ -3,21 +3,42 @@
 EXIF orientation is ignored everywhere: a calibration describes the pixels as the sensor stored them.
 """
 
+import io
 from pathlib import Path
 
 import cv2
 import numpy as np
+from PIL.JpegImagePlugin import JpegImageFile
+from PIL.PngImagePlugin import PngImageFile
 
 from footfall.errors import InputError
+
+Size = tuple[int, int]
+"""Width and height, in pixels."""
+Region = tuple[int, int, int, int]
+"""Left, top, right and bottom, in pixels."""
+
+PNG_SIGNATURE = b"\x89PNG"
 
 _REDUCTIONS = {1: 0, 2: cv2.IMREAD_REDUCED_GRAYSCALE_2, 4: cv2.IMREAD_REDUCED_GRAYSCALE_4}
 _REDUCTIONS[8] = cv2.IMREAD_REDUCED_GRAYSCALE_8
 
 
+def stated_size(data: bytes) -> Size | None:
+    """What a JPEG's or PNG's header claims, or None if the data is neither."""
+    try:
+        return (PngImageFile if data.startswith(PNG_SIGNATURE) else JpegImageFile)(io.BytesIO(data)).size
+    except (SyntaxError, OSError, ValueError):
+        return None
+
+
 def decode(data: bytes, reduction: int = 1) -> np.ndarray | None:
     """RGB pixels, at 1/`reduction` of each side (1, 2, 4 or 8), or None if the data is no image."""
     flags = cv2.IMREAD_COLOR_RGB | cv2.IMREAD_IGNORE_ORIENTATION | _REDUCTIONS[reduction]
-    return cv2.imdecode(np.frombuffer(data, np.uint8), flags) if data else None
+    try:
+        return cv2.imdecode(np.frombuffer(data, np.uint8), flags)
+    except cv2.error:  # no data, or more than 2³⁰ pixels
+        return None
 
 
 def read_image(path: Path) -> np.ndarray:
@@ -27,7 +48,7 @@ def read_image(path: Path) -> np.ndarray:
     return image
 
 
-def resize(image: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+def resize(image: np.ndarray, size: Size) -> np.ndarray:
     """Stretch to (width, height). Halving first avoids aliasing at a fraction of INTER_AREA's cost."""
     while image.shape[1] >= 2 * size[0] and image.shape[0] >= 2 * size[1]:
         image = cv2.resize(image, (image.shape[1] // 2, image.shape[0] // 2), interpolation=cv2.INTER_LINEAR)

@@ -60,6 +60,10 @@ class Result:
     ended_ids: tuple[int, ...] = ()
     drop: Drop | None = None
     missing_cameras: tuple[str, ...] = ()
+    missing_regions: tuple[tuple[int, int, int, int], ...] = ()
+    """Parts of a large frame that were needed and did not come. Tracks there are predicted."""
+    windows: int = 0
+    """How many windows of a large frame the detector looked at."""
     warnings: tuple[str, ...] = ()
     timings_s: dict[str, float] = field(default_factory=dict)
     """Time in the server: `queue`, `decode`, `detect`, `track` and their `total`."""

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from footfall.commands.options import FrameRange
 from footfall.errors import InputError
-from footfall.images import decode
+from footfall.images import decode, stated_size
 from footfall.sources.capture import ALL_FRAMES, Capture
 from footfall.sources.rates import sequence_fps
 from footfall.wire.frame_sets import Image
+from footfall.wire.transport import MAX_FRAME_PIXELS
 
-SENT_AS_THEY_ARE = {".jpg", ".jpeg", ".png"}
-IMAGE_SUFFIXES = SENT_AS_THEY_ARE | {".bmp", ".tif", ".tiff", ".webp"}
+IMAGE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp"}
 
 
 def numbered_images(folder: Path) -> dict[int, Path]:
@@ -40,6 +40,7 @@ class ImageFolder:
     def __iter__(self) -> Iterator[Capture[Image]]:
         for frame, path in self._images.items():
             data = path.read_bytes()
-            pixels = None if path.suffix.lower() in SENT_AS_THEY_ARE else decode(data)
+            size = stated_size(data)
+            pixels = None if size and size[0] * size[1] <= MAX_FRAME_PIXELS else decode(data)
             # What cannot be decoded is sent all the same: the server names the fault and counts it.
             yield Capture(frame, frame / self.fps, data if pixels is None else pixels)

@@ -77,12 +77,14 @@ class TrackRequest(_message.Message):
     def __init__(self, open: _Optional[_Union[Open, _Mapping]] = ..., frame_set: _Optional[_Union[FrameSet, _Mapping]] = ...) -> None: ...
 
 class TrackResponse(_message.Message):
-    __slots__ = ("opened", "result")
+    __slots__ = ("opened", "result", "tiles_wanted")
     OPENED_FIELD_NUMBER: _ClassVar[int]
     RESULT_FIELD_NUMBER: _ClassVar[int]
+    TILES_WANTED_FIELD_NUMBER: _ClassVar[int]
     opened: Opened
     result: Result
-    def __init__(self, opened: _Optional[_Union[Opened, _Mapping]] = ..., result: _Optional[_Union[Result, _Mapping]] = ...) -> None: ...
+    tiles_wanted: TilesWanted
+    def __init__(self, opened: _Optional[_Union[Opened, _Mapping]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., tiles_wanted: _Optional[_Union[TilesWanted, _Mapping]] = ...) -> None: ...
 
 class Open(_message.Message):
     __slots__ = ("stream", "model", "site_toml", "tracker", "mode", "embedding_model")
@@ -113,7 +115,7 @@ class Opened(_message.Message):
     def __init__(self, epoch: _Optional[str] = ..., model: _Optional[str] = ..., cameras: _Optional[_Iterable[str]] = ..., window: _Optional[int] = ...) -> None: ...
 
 class FrameSet(_message.Message):
-    __slots__ = ("sequence", "time_us", "frames", "boxes", "floor", "withheld", "more")
+    __slots__ = ("sequence", "time_us", "frames", "boxes", "floor", "withheld", "more", "large_frame", "tiles")
     SEQUENCE_FIELD_NUMBER: _ClassVar[int]
     TIME_US_FIELD_NUMBER: _ClassVar[int]
     FRAMES_FIELD_NUMBER: _ClassVar[int]
@@ -121,6 +123,8 @@ class FrameSet(_message.Message):
     FLOOR_FIELD_NUMBER: _ClassVar[int]
     WITHHELD_FIELD_NUMBER: _ClassVar[int]
     MORE_FIELD_NUMBER: _ClassVar[int]
+    LARGE_FRAME_FIELD_NUMBER: _ClassVar[int]
+    TILES_FIELD_NUMBER: _ClassVar[int]
     sequence: int
     time_us: int
     frames: _containers.RepeatedCompositeFieldContainer[Frame]
@@ -128,7 +132,45 @@ class FrameSet(_message.Message):
     floor: FloorDetections
     withheld: Drop
     more: bool
-    def __init__(self, sequence: _Optional[int] = ..., time_us: _Optional[int] = ..., frames: _Optional[_Iterable[_Union[Frame, _Mapping]]] = ..., boxes: _Optional[_Union[BoxDetections, _Mapping]] = ..., floor: _Optional[_Union[FloorDetections, _Mapping]] = ..., withheld: _Optional[_Union[Drop, _Mapping]] = ..., more: _Optional[bool] = ...) -> None: ...
+    large_frame: LargeFrame
+    tiles: _containers.RepeatedCompositeFieldContainer[Tile]
+    def __init__(self, sequence: _Optional[int] = ..., time_us: _Optional[int] = ..., frames: _Optional[_Iterable[_Union[Frame, _Mapping]]] = ..., boxes: _Optional[_Union[BoxDetections, _Mapping]] = ..., floor: _Optional[_Union[FloorDetections, _Mapping]] = ..., withheld: _Optional[_Union[Drop, _Mapping]] = ..., more: _Optional[bool] = ..., large_frame: _Optional[_Union[LargeFrame, _Mapping]] = ..., tiles: _Optional[_Iterable[_Union[Tile, _Mapping]]] = ...) -> None: ...
+
+class LargeFrame(_message.Message):
+    __slots__ = ("width_px", "height_px", "overview", "ask")
+    WIDTH_PX_FIELD_NUMBER: _ClassVar[int]
+    HEIGHT_PX_FIELD_NUMBER: _ClassVar[int]
+    OVERVIEW_FIELD_NUMBER: _ClassVar[int]
+    ASK_FIELD_NUMBER: _ClassVar[int]
+    width_px: int
+    height_px: int
+    overview: Frame
+    ask: bool
+    def __init__(self, width_px: _Optional[int] = ..., height_px: _Optional[int] = ..., overview: _Optional[_Union[Frame, _Mapping]] = ..., ask: _Optional[bool] = ...) -> None: ...
+
+class Tile(_message.Message):
+    __slots__ = ("frame", "left_px", "top_px", "right_px", "bottom_px")
+    FRAME_FIELD_NUMBER: _ClassVar[int]
+    LEFT_PX_FIELD_NUMBER: _ClassVar[int]
+    TOP_PX_FIELD_NUMBER: _ClassVar[int]
+    RIGHT_PX_FIELD_NUMBER: _ClassVar[int]
+    BOTTOM_PX_FIELD_NUMBER: _ClassVar[int]
+    frame: Frame
+    left_px: int
+    top_px: int
+    right_px: int
+    bottom_px: int
+    def __init__(self, frame: _Optional[_Union[Frame, _Mapping]] = ..., left_px: _Optional[int] = ..., top_px: _Optional[int] = ..., right_px: _Optional[int] = ..., bottom_px: _Optional[int] = ...) -> None: ...
+
+class TilesWanted(_message.Message):
+    __slots__ = ("sequence", "regions_px", "sizes_px")
+    SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    REGIONS_PX_FIELD_NUMBER: _ClassVar[int]
+    SIZES_PX_FIELD_NUMBER: _ClassVar[int]
+    sequence: int
+    regions_px: _containers.RepeatedScalarFieldContainer[int]
+    sizes_px: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, sequence: _Optional[int] = ..., regions_px: _Optional[_Iterable[int]] = ..., sizes_px: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class Frame(_message.Message):
     __slots__ = ("camera", "time_us", "data", "encoding", "width_px", "height_px")
@@ -173,7 +215,7 @@ class FloorDetections(_message.Message):
     def __init__(self, positions_m: _Optional[_Iterable[float]] = ..., scores: _Optional[_Iterable[float]] = ..., embeddings: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class Result(_message.Message):
-    __slots__ = ("sequence", "time_us", "tracks", "drop", "missing_cameras", "warnings", "timings")
+    __slots__ = ("sequence", "time_us", "tracks", "drop", "missing_cameras", "warnings", "timings", "missing_regions_px", "windows")
     SEQUENCE_FIELD_NUMBER: _ClassVar[int]
     TIME_US_FIELD_NUMBER: _ClassVar[int]
     TRACKS_FIELD_NUMBER: _ClassVar[int]
@@ -181,6 +223,8 @@ class Result(_message.Message):
     MISSING_CAMERAS_FIELD_NUMBER: _ClassVar[int]
     WARNINGS_FIELD_NUMBER: _ClassVar[int]
     TIMINGS_FIELD_NUMBER: _ClassVar[int]
+    MISSING_REGIONS_PX_FIELD_NUMBER: _ClassVar[int]
+    WINDOWS_FIELD_NUMBER: _ClassVar[int]
     sequence: int
     time_us: int
     tracks: Tracks
@@ -188,7 +232,9 @@ class Result(_message.Message):
     missing_cameras: _containers.RepeatedScalarFieldContainer[str]
     warnings: _containers.RepeatedScalarFieldContainer[str]
     timings: Timings
-    def __init__(self, sequence: _Optional[int] = ..., time_us: _Optional[int] = ..., tracks: _Optional[_Union[Tracks, _Mapping]] = ..., drop: _Optional[_Union[Drop, _Mapping]] = ..., missing_cameras: _Optional[_Iterable[str]] = ..., warnings: _Optional[_Iterable[str]] = ..., timings: _Optional[_Union[Timings, _Mapping]] = ...) -> None: ...
+    missing_regions_px: _containers.RepeatedScalarFieldContainer[int]
+    windows: int
+    def __init__(self, sequence: _Optional[int] = ..., time_us: _Optional[int] = ..., tracks: _Optional[_Union[Tracks, _Mapping]] = ..., drop: _Optional[_Union[Drop, _Mapping]] = ..., missing_cameras: _Optional[_Iterable[str]] = ..., warnings: _Optional[_Iterable[str]] = ..., timings: _Optional[_Union[Timings, _Mapping]] = ..., missing_regions_px: _Optional[_Iterable[int]] = ..., windows: _Optional[int] = ...) -> None: ...
 
 class Tracks(_message.Message):
     __slots__ = ("ids", "scores", "observed", "velocities", "boxes_px", "positions_m", "space", "ended_ids")

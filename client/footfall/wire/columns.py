@@ -96,6 +96,8 @@ def unpack_result(message: pb.Result, epoch: str) -> Result:
         if message.HasField("drop")
         else None,
         missing_cameras=tuple(message.missing_cameras),
+        missing_regions=tuple(zip(*[iter(message.missing_regions_px)] * 4, strict=True)),
+        windows=message.windows,
         warnings=tuple(message.warnings),
         timings_s={stage: getattr(timings, f"{stage}_us") / 1e6 for stage in STAGES},
     )

@@ -2,19 +2,23 @@
 
 import logging
 from collections import deque
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Literal, TypedDict, get_args
 
 from footfall.errors import DroppedError, InputError, UnavailableError
 from footfall.results import Result
 from footfall.site import Site
+from footfall.tiles import LargeFrame, TiledFrame
 from footfall.v1 import tracker_pb2 as pb
 from footfall.wire.columns import unpack_result
-from footfall.wire.frame_sets import CaptureTime, Channels, Encoding, FrameSetEncoder, Payload
+from footfall.wire.frame_sets import CaptureTime, Channels, Encoding, FrameSetEncoder, Payload, microseconds
+from footfall.wire.large_frames import LargeFrameSender, as_large_frame
 from footfall.wire.transport import is_loopback
 
 log = logging.getLogger("footfall")
 
+Requests = Iterable[pb.TrackRequest]
 Preset = Literal["default", "paper"]
 Mode = Literal["replay", "live"]
 
@@ -35,12 +39,15 @@ class StreamOptions(TypedDict, total=False):
 
 
 class Conversation:
-    def __init__(self, address: str, name: str, options: StreamOptions) -> None:
+    def __init__(
+        self, address: str, name: str, options: StreamOptions, post: Callable[[Requests], None]
+    ) -> None:
+        """`post` queues messages for sending: a list, or an iterator that takes time to make each."""
         _check(options)
         site = options.get("site")
         site = Site.load(Path(site)) if isinstance(site, Path | str) else site
         self.address = address
-        self.opening = pb.TrackRequest(
+        opening = pb.TrackRequest(
             open=pb.Open(
                 stream=name,
                 model=options.get("model"),
@@ -51,16 +58,42 @@ class Conversation:
             )
         )
         self.opened = pb.Opened()
-        self.sent = 0
+        self._post = post
+        self._sent = 0
+        self._large: LargeFrameSender | None = None
         self._encoder = FrameSetEncoder(
             options.get("channels", "bgr"), options.get("encoding", "raw" if is_loopback(address) else "jpeg")
         )
         self._logged: deque[str] = deque(maxlen=64)
+        post([opening])
 
-    def request(self, payload: Payload, time_s: CaptureTime) -> pb.TrackRequest:
-        request = self._encoder.encode(self.sent + 1, payload, time_s)
-        self.sent += 1
-        return request
+    def send(self, payload: Payload, time_s: CaptureTime) -> int:
+        """Returns the frame set's sequence number."""
+        sequence = self._sent + 1
+        # A floor model takes its frames whole, however large.
+        large = (
+            payload
+            if isinstance(payload, TiledFrame)
+            else None
+            if self.opened.cameras
+            else as_large_frame(payload)
+        )
+        if large:
+            time_us = microseconds(min(time_s.values()) if isinstance(time_s, Mapping) else time_s)
+            self._large = LargeFrameSender(self._encoder, sequence, large)
+            self._post(self._large.opening(time_us))
+        elif isinstance(payload, TiledFrame | LargeFrame):
+            raise InputError(f"model {self.opened.model} takes whole frames from its cameras, not tiles")
+        else:
+            self._post([self._encoder.encode(sequence, payload, time_s)])
+            self._large = None
+        self._sent = sequence
+        return sequence
+
+    @property
+    def weight(self) -> int:
+        """How much of the window the last frame set takes. A large frame is read until it is answered."""
+        return self.opened.window if self._large else 1
 
     def read(self, response: pb.TrackResponse | None) -> Result | None:
         """The result in a response, if it holds one."""
@@ -68,6 +101,8 @@ class Conversation:
             raise UnavailableError(f"the stream to {self.address} has ended")
         if response.HasField("opened"):
             self.opened = response.opened
+        elif self._large and response.tiles_wanted.sequence == self._large.sequence:
+            self._post(self._large.answer(response.tiles_wanted))
         if not response.HasField("result"):
             return None
         result = unpack_result(response.result, self.opened.epoch)

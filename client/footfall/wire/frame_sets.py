@@ -10,13 +10,14 @@ import numpy as np
 
 from footfall.detections import BoxDetections, Detections, FloorDetections
 from footfall.errors import InputError
+from footfall.tiles import LargeFrame, TiledFrame
 from footfall.v1 import tracker_pb2 as pb
 from footfall.wire.columns import pack_boxes, pack_drop, pack_floor
 from footfall.wire.transport import MAX_FRAME_SET_BYTES
 
 Image = np.ndarray | bytes
 """Pixels as uint8 (height, width, 3), or the bytes of a JPEG or PNG file."""
-Payload = Image | Mapping[str, Image] | Detections
+Payload = Image | Mapping[str, Image] | Detections | LargeFrame | TiledFrame
 CaptureTime = float | Mapping[str, float]
 Channels = Literal["bgr", "rgb"]
 Encoding = Literal["raw", "jpeg", "png"]
@@ -31,12 +32,14 @@ class FrameSetEncoder:
     channels: Channels
     encoding: Encoding
 
-    def encode(self, sequence: int, payload: Payload, time_s: CaptureTime) -> pb.TrackRequest:
+    def encode(
+        self, sequence: int, payload: Image | Mapping[str, Image] | Detections, time_s: CaptureTime
+    ) -> pb.TrackRequest:
         request = pb.TrackRequest()
         frame_set = request.frame_set
         frame_set.sequence = sequence
         if not isinstance(time_s, Mapping):
-            frame_set.time_us = _microseconds(time_s)
+            frame_set.time_us = microseconds(time_s)
         if isinstance(payload, BoxDetections):
             frame_set.boxes.CopyFrom(pack_boxes(payload))
         elif isinstance(payload, FloorDetections):
@@ -45,17 +48,17 @@ class FrameSetEncoder:
             size = 0
             for camera, image in (payload if isinstance(payload, Mapping) else {"": payload}).items():
                 frame = frame_set.frames.add(camera=camera)
-                size += self._fill(frame, image)
+                size += self.fill(frame, image)
                 if isinstance(time_s, Mapping):
                     if camera not in time_s:
                         raise InputError(f"time_s has no time for camera {camera!r}")
-                    frame.time_us = _microseconds(time_s[camera])
+                    frame.time_us = microseconds(time_s[camera])
             if size > MAX_FRAME_SET_BYTES:
                 frame_set.ClearField("frames")
                 frame_set.withheld.CopyFrom(pack_drop("too_large", too_large_message(size)))
         return request
 
-    def _fill(self, frame: pb.Frame, image: Image) -> int:
+    def fill(self, frame: pb.Frame, image: Image) -> int:
         if isinstance(image, bytes | bytearray | memoryview):
             data = bytes(image)
         elif not (isinstance(image, np.ndarray) and image.dtype == np.uint8 and image.shape[2:] == (3,)):
@@ -82,7 +85,7 @@ def too_large_message(size_bytes: int) -> str:
     )
 
 
-def _microseconds(time_s: float) -> int:
+def microseconds(time_s: float) -> int:
     if not math.isfinite(time_s) or abs(time_s) > MAX_TIME_S:
         raise InputError(f"time_s must be a capture time in seconds, not {time_s}")
     return round(float(time_s) * 1e6)

@@ -8,6 +8,8 @@ import grpc
 from footfall.errors import UnavailableError, error_for_status
 
 DEFAULT_ADDRESS = "localhost:50051"
+MAX_FRAME_PIXELS = 1 << 27
+"""Of a frame that is sent whole."""
 MAX_FRAME_SET_BYTES = 128 << 20
 # gRPC ends the whole stream on a message past this, so it lies well above the limit that costs one frame set.
 MAX_MESSAGE_BYTES = 2 * MAX_FRAME_SET_BYTES

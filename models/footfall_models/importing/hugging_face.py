@@ -9,6 +9,7 @@ import transformers
 from huggingface_hub import ModelCard
 
 from footfall.errors import InputError
+from footfall.local import GENERAL_DETECTOR
 from footfall_models.importing.conversion import convert
 from footfall_models.importing.pixels import Normalise
 from footfall_server.detection.package import InputConvention, Manifest, Package, ScoreMapping
@@ -18,6 +19,7 @@ PERSON_LABELS = ("person", "pedestrian")
 FREE_SIZES = ((768, 576), (1024, 576), (576, 1024))
 SOFTMAX_OPERATING_POINT = 0.9
 SIGMOID_OPERATING_POINT = 0.5
+CHOSEN_OPERATING_POINTS = {GENERAL_DETECTOR: (0.97, "chosen on frames 1 to 400 of PETS 2009 S2L1, view 1")}
 
 
 class ReadOut(torch.nn.Module):
@@ -83,8 +85,12 @@ def import_detector(
     network = PersonDetector(detector, processor).eval()
     fixed = (processor.size.get("width"), processor.size.get("height"))
     sizes = (size,) if size else (fixed,) if all(fixed) else FREE_SIZES
-    origin = "given at import" if operating_point else "the default for its kind of scores, not fitted"
-    point = operating_point or network.usual_operating_point(sizes[0])
+    if operating_point:
+        point, origin = operating_point, "given at import"
+    elif name in CHOSEN_OPERATING_POINTS:
+        point, origin = CHOSEN_OPERATING_POINTS[name]
+    else:
+        point, origin = network.usual_operating_point(sizes[0]), "the default for its kind of scores"
     manifest = Manifest(
         kind="boxes",
         architecture=detector.config.model_type,

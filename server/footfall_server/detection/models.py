@@ -6,29 +6,38 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from footfall.detections import BoxDetections, FloorDetections
+from footfall.detections import BoxDetections, Detections, FloorDetections
 from footfall.errors import DeviceError, InputError
-from footfall.images import resize
+from footfall.images import Size, resize
 from footfall_server.detection.devices import Device
 from footfall_server.detection.package import Package
 from footfall_server.detection.runtime import Graph, choose_device, choose_precision
 
-Size = tuple[int, int]
-"""Width and height in pixels."""
-
-LOWEST_SCORE = 0.02
+LOWEST_SCORE = 0.05
+CROWDED_SHARE = 0.8
+PADDING_GREY = 128
+# A frame is tiled if it is larger than 1080p and a single pass would shrink its area more than this.
+WHOLE_FRAME_PIXELS = 2_500_000
+MOST_SHRINKING = 4.5
 EMBEDDING_BATCH = 8
 
 
 class Model:
     outputs: tuple[str, ...]
 
-    def __init__(self, package: Package, device: Device | str, batch: int = 1) -> None:
+    def __init__(
+        self,
+        package: Package,
+        device: Device | str,
+        batch: int = 1,
+        other_shape: tuple[int, ...] | None = None,
+    ) -> None:
         self.package = package
         self.name = package.name
         self.device = choose_device(device)
         self.precision = choose_precision(package, self.device)
         self.image_shapes = [(batch, height, width, 3) for width, height in package.manifest.input.sizes]
+        self.image_shapes += [other_shape] if other_shape and other_shape not in self.image_shapes else []
         self.graph = Graph(package.graph(self.precision), self.device, image_shapes=self.image_shapes)
         if missing := {"images", *self.outputs} - {*self.graph.input_shapes, *self.graph.output_names}:
             raise InputError(f"{self.graph.path} lacks the inputs or outputs {', '.join(sorted(missing))}")
@@ -55,13 +64,20 @@ class Model:
 
 
 class Detector(Model):
-    capacity = 0
-    """The most people that the graph can report in one frame set; known once it has run."""
+    _capacity = 0
+    """The most people that the graph can report in one image or frame set; known once it has run."""
+
+    def crowding_warning(self, found: Detections) -> str | None:
+        if np.count_nonzero(np.asarray(found.scores) >= 0.5) < CROWDED_SHARE * self._capacity:
+            return None
+        return (
+            f"model {self.name} reports at most {self._capacity} people and is near that: some may be missing"
+        )
 
     def _confident(self, raw_scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         mapping = self.package.manifest.score_mapping
         assert mapping
-        self.capacity = len(raw_scores)
+        self._capacity = len(raw_scores)
         scores = mapping(raw_scores)
         keep = scores >= LOWEST_SCORE
         return keep, scores[keep]
@@ -70,11 +86,54 @@ class Detector(Model):
 class BoxDetector(Detector):
     outputs = ("boxes", "scores")
 
+    def __init__(self, package: Package, device: Device | str) -> None:
+        convention = package.manifest.input
+        self.tile_size = convention.tile_size or convention.sizes[0]
+        self.shortest_person_px = convention.shortest_person_px
+        # A CPU gains nothing from a batch, and would pay for the padding of the last.
+        self.tile_batch = 1 if choose_device(device) is Device.CPU else convention.tile_batch
+        super().__init__(package, device, other_shape=(self.tile_batch, *self.tile_size[::-1], 3))
+
+    def needs_tiles(self, frame_size: Size) -> bool:
+        input_pixels = math.prod(self.input_size(frame_size))
+        return math.prod(frame_size) > max(WHOLE_FRAME_PIXELS, MOST_SHRINKING * input_pixels)
+
     def detect(self, image: np.ndarray, frame_size: Size) -> BoxDetections:
         """`image` has one of the input sizes; the boxes are in the pixels of `frame_size`."""
-        found = self.graph.run(self.feeds(image[None]))
-        keep, scores = self._confident(found["scores"][0])
-        return BoxDetections(found["boxes"][0, keep] * np.tile(frame_size, 2), scores)
+        return self._read(self.graph.run(self.feeds(image[None])), 0, np.zeros(2), np.array(frame_size))
+
+    def detect_tiles(self, images: Sequence[np.ndarray], regions: np.ndarray) -> list[BoxDetections]:
+        """Up to `tile_batch` images, none larger than a tile; the boxes are in the frame's pixels."""
+        batch = np.full((self.tile_batch, *self.tile_size[::-1], 3), PADDING_GREY, np.uint8)
+        for index, image in enumerate(images):
+            batch[index, : image.shape[0], : image.shape[1]] = image
+        found = self.graph.run(self.feeds(batch))
+        return [
+            self._read(
+                found, index, region[:2], (region[2:] - region[:2]) * self.tile_size / image.shape[1::-1]
+            )
+            for index, (image, region) in enumerate(zip(images, regions, strict=True))
+        ]
+
+    def _read(
+        self, found: dict[str, np.ndarray], index: int, origin: np.ndarray, extent: np.ndarray
+    ) -> BoxDetections:
+        def confident(boxes: str, scores: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+            keep, kept_scores = self._confident(found[scores][index])
+            return found[boxes][index, keep] * np.tile(extent, 2) + np.tile(origin, 2), kept_scores, keep
+
+        boxes, scores, keep = confident("boxes", "scores")
+        if "heads" not in found:
+            return BoxDetections(boxes, scores)
+        heads, head_scores, keep_heads = confident("heads", "head_scores")
+        owners = None
+        if "tags" in found:
+            from footfall_server.detection.tags import pair_by_tags
+
+            owners = pair_by_tags(
+                boxes, found["tags"][index, keep], heads, found["head_tags"][index, keep_heads]
+            )
+        return BoxDetections(boxes, scores, None, heads, head_scores, owners)
 
 
 class FloorDetector(Detector):

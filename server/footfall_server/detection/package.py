@@ -50,6 +50,7 @@ class InputConvention(_Part):
     tile_size: tuple[Side, Side] | None = Field(
         default=None, description="For large frames. Default: sizes[0]."
     )
+    tile_batch: int = Field(default=1, ge=1, le=64, description="Tiles in one run on a GPU.")
     shortest_person_px: Side = Field(default=48, description="The least height that it finds reliably.")
 
 

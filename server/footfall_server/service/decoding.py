@@ -1,39 +1,40 @@
 """A Frame message as RGB pixels. Its size is known, and checked, before any pixel is decoded."""
 
-import io
 from functools import cached_property
 
 import cv2
 import numpy as np
-from PIL.JpegImagePlugin import JpegImageFile
-from PIL.PngImagePlugin import PngImageFile
 
 from footfall.errors import DroppedError
-from footfall.images import decode
+from footfall.images import PNG_SIGNATURE, Size, decode, stated_size
 from footfall.v1 import tracker_pb2 as pb
-from footfall_server.detection.models import Size
-from footfall_server.service.limits import MAX_FRAME_PIXELS
+from footfall.wire.transport import MAX_FRAME_PIXELS
 
 RAW = (pb.ENCODING_RAW_RGB, pb.ENCODING_RAW_BGR)
-PNG_SIGNATURE = b"\x89PNG"
 
 
 class EncodedFrame:
-    def __init__(self, frame: pb.Frame) -> None:
+    def __init__(self, frame: pb.Frame, max_pixels: int = MAX_FRAME_PIXELS) -> None:
+        self._max_pixels = max_pixels
         self.camera = frame.camera
         self.time_us = frame.time_us if frame.HasField("time_us") else None
         self.data = frame.data  # each read of the field is a copy
         self._encoding = frame.encoding
         self._raw_size = frame.width_px, frame.height_px
-        self._is_png = self.data.startswith(PNG_SIGNATURE)
 
     @cached_property
     def size(self) -> Size:
         raw = self._encoding in RAW
-        width, height = self._raw_size if raw else self._header_size()
-        if width * height > MAX_FRAME_PIXELS:
+        if not (size := self._raw_size if raw else stated_size(self.data)):
+            raise _undecodable(
+                f"its {len(self.data)} bytes are neither JPEG nor PNG (raw pixels need an encoding and size)"
+            )
+        width, height = size
+        if width * height > self._max_pixels:
             raise DroppedError(
-                f"the frame is {width}×{height}, past the limit of {MAX_FRAME_PIXELS:,} pixels", "too_large"
+                f"the frame is {width}×{height}, past the limit of {self._max_pixels:,} pixels; "
+                "send it in smaller tiles",
+                "too_large",
             )
         if raw and not 0 < len(self.data) == width * height * 3:
             raise _undecodable(
@@ -47,22 +48,11 @@ class EncodedFrame:
         if self._encoding in RAW:
             image = np.frombuffer(self.data, np.uint8).reshape(height, width, 3)
             return image if self._encoding == pb.ENCODING_RAW_RGB else cv2.cvtColor(image, cv2.COLOR_BGR2RGB)
-        surplus = 1 if self._is_png else min(width / at_least[0], height / at_least[1])
-        try:
-            decoded = decode(self.data, next((factor for factor in (8, 4, 2) if factor <= surplus), 1))
-        except cv2.error:
-            decoded = None
+        surplus = 1 if self.data.startswith(PNG_SIGNATURE) else min(width / at_least[0], height / at_least[1])
+        decoded = decode(self.data, next((factor for factor in (8, 4, 2) if factor <= surplus), 1))
         if decoded is None:
             raise _undecodable("its data is damaged or cut short")
         return decoded
-
-    def _header_size(self) -> Size:
-        try:
-            return (PngImageFile if self._is_png else JpegImageFile)(io.BytesIO(self.data)).size
-        except (SyntaxError, OSError, ValueError):
-            raise _undecodable(
-                f"its {len(self.data)} bytes are neither JPEG nor PNG (raw pixels need an encoding and size)"
-            ) from None
 
 
 def _undecodable(cause: str) -> DroppedError:

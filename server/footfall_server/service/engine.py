@@ -3,8 +3,9 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import TypeVar
 
 from footfall.errors import DroppedError, InputError, NotFoundError
@@ -19,6 +20,7 @@ M = TypeVar("M", bound=Model)
 # With two runs of a model in flight, one fills the other's serial stretches and its copies to a GPU.
 RUNS_IN_FLIGHT = 2
 FAILURES_TO_BE_UNHEALTHY = 5
+LONGEST_GIVING_WAY_S = 0.25
 
 
 class Engine:
@@ -29,6 +31,10 @@ class Engine:
         self._workers = ThreadPoolExecutor(usable_cores(), "footfall-work")
         self._runners: dict[str, Executor] = {}
         self._failures_in_a_row: dict[str, int] = {}
+        self._tile_runs = asyncio.Semaphore(RUNS_IN_FLIGHT)
+        self._frames_in_work = 0
+        self._lull = asyncio.Event()
+        self._lull.set()
 
     def add(self, model: Model) -> None:
         if model.name in self.models:
@@ -65,6 +71,27 @@ class Engine:
         if self._failures_in_a_row[model.name]:
             self._set_failures(model, 0)
         return outcome
+
+    @contextmanager
+    def right_of_way(self) -> Iterator[None]:
+        """Around the work on an ordinary frame, which the many windows of a large one must not delay."""
+        self._frames_in_work += 1
+        self._lull.clear()
+        try:
+            yield
+        finally:
+            self._frames_in_work -= 1
+            if not self._frames_in_work:
+                self._lull.set()
+
+    @asynccontextmanager
+    async def giving_way(self) -> AsyncIterator[None]:
+        """Around a run on a large frame's windows. It waits for a lull, but not for ever."""
+        async with self._tile_runs:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(LONGEST_GIVING_WAY_S):
+                    await self._lull.wait()
+            yield
 
     def close(self) -> None:
         for pool in (self._workers, *self._runners.values()):

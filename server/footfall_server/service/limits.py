@@ -1,10 +1,24 @@
 """The limits that the server states. The wire's own are in `footfall.wire.transport`."""
 
+from footfall.errors import DroppedError
+
 MAX_STREAMS = 1024
 MAX_NAME_LENGTH = 128
+OPEN_TIMEOUT_S = 10.0
+
+# Of one frame set.
 MAX_FRAMES = 64
-"""In one frame set."""
-MAX_FRAME_PIXELS = 1 << 27
 MAX_DETECTIONS = 200_000
 MAX_EMBEDDING_LENGTH = 4096
-OPEN_TIMEOUT_S = 10.0
+MAX_LARGE_FRAME_SIDE_PX = 1 << 18
+MAX_LARGE_FRAME_PIXELS = 1 << 32
+MAX_TILES = 100_000
+MAX_TILE_PIXELS = 1 << 25
+MAX_TILE_LAYERS = 32
+"""The tiles' regions together, over the frame's area."""
+MAX_UNASKED_TILE_BYTES = 512 << 20
+
+
+def at_most(limit: int, count: int, what: str) -> None:
+    if count > limit:
+        raise DroppedError(f"the frame set has {count:,} {what}, past the limit of {limit:,}", "too_large")

@@ -41,7 +41,8 @@ class Metrics:
         self.queue_depth = gauge("queue_depth", "Frame sets received and not yet answered.")
         self.received = counter("frame_sets_received", "Frame sets received: tracked + dropped + queued.")
         self.rejected = counter("detections_rejected", "Detections left out as NaN, reversed or empty.")
-        self.missing = counter("frames_missing", "Frames absent or unusable in frame sets that were tracked.")
+        self.missing = counter("frames_missing", "Views or tiles absent or unusable in tracked frame sets.")
+        self.windows = counter("windows", "Windows of large frames that the detector looked at.")
         self._tracked = counter("frame_sets", "Frame sets tracked.", "model")
         self._rate = gauge(
             "frame_sets_per_second", f"Frame sets tracked, over {RATE_WINDOW_S:.0f} s.", "model"

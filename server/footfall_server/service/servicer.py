@@ -122,22 +122,29 @@ async def _opening(requests: AsyncIterator[pb.TrackRequest]) -> pb.Open:
 async def _read(requests: AsyncIterator[pb.TrackRequest], stream: Stream) -> None:
     """Gather each frame set's messages and hand it to the stream."""
     job = None
-    async for request in requests:
-        if not request.HasField("frame_set"):
-            raise InputError("after `open`, every message must be a `frame_set`")
-        part = request.frame_set
-        if job and job.sequence != part.sequence:
-            await _accept_unfinished(stream, job)
-            job = None
-        job = job or Job(part.sequence)
-        job.add(part)
-        if not part.more:
-            await stream.accept(job)
-            job = None
-    if job:
-        await _accept_unfinished(stream, job)
+    try:
+        async for request in requests:
+            if not request.HasField("frame_set"):
+                raise InputError("after `open`, every message must be a `frame_set`")
+            part = request.frame_set
+            if job and job.sequence != part.sequence:
+                _give_up(stream, job)
+                job = None
+                await stream.room()
+            job = job or Job(part.sequence)
+            job.add(part)
+            # A large frame is worked on while its tiles are still arriving.
+            if job.inbox or not part.more:
+                stream.accept(job)
+                await job.add_tiles(part)
+            if not part.more:
+                job = None
+                await stream.room()
+    finally:
+        if job:
+            _give_up(stream, job)
 
 
-async def _accept_unfinished(stream: Stream, job: Job) -> None:
+def _give_up(stream: Stream, job: Job) -> None:
     job.settle(DroppedError("the frame set never ended: its last message must leave `more` unset"))
-    await stream.accept(job)
+    stream.accept(job)

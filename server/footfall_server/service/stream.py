@@ -7,6 +7,7 @@ import uuid
 from collections import deque
 from collections.abc import AsyncIterator
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -51,9 +52,13 @@ class Stream:
         self._unanswered: asyncio.Queue[Job | None] = asyncio.Queue()
         self._waiting: deque[Job] = deque()
         self._detecting: set[asyncio.Task] = set()
+        self._closed = False
 
-    async def accept(self, job: Job) -> None:
-        """Queue a whole frame set, then wait until there is room for another."""
+    def accept(self, job: Job) -> None:
+        """Queue a frame set, unless it is queued already."""
+        if job.accepted or self._closed:
+            return
+        job.accepted = True
         self._metrics.received.inc()
         self.status.frame_sets_queued += 1
         self._unanswered.put_nowait(job)
@@ -62,6 +67,9 @@ class Stream:
                 self._admit(job)
             except DroppedError as error:
                 job.settle(error)
+
+    async def room(self) -> None:
+        """Wait until another frame set may be read."""
         await self._room.acquire()
 
     def finish(self) -> None:
@@ -70,10 +78,14 @@ class Stream:
 
     async def answers(self) -> AsyncIterator[pb.TrackResponse]:
         while job := await self._unanswered.get():
+            job.turn.set()
+            if job.wanted:
+                yield pb.TrackResponse(tiles_wanted=await job.wanted)
             yield await self._answer(job)
             self._room.release()
 
     def close(self) -> None:
+        self._closed = True
         self._waiting.clear()
         for task in self._detecting:
             task.cancel()
@@ -82,11 +94,11 @@ class Stream:
 
     def _admit(self, job: Job) -> None:
         if not job.ready:
-            if not job.frames:
+            if not (job.frames or job.inbox):
                 raise DroppedError("the frame set has neither frames nor detections")
             if not self._views:
                 raise DroppedError("the server has no detector, so it takes ready detections only")
-            self._views.check(job.frames)
+            self._views.check(job)
         job.tracker_time_s = self._clock.advance(job.capture_time_us())
         if job.ready:
             job.settle(job.ready)
@@ -102,7 +114,10 @@ class Stream:
         if finished:
             self._detecting.remove(finished)
         while self._views and self._waiting and len(self._detecting) < self._depth:
-            task = asyncio.create_task(_detect(self._views, self._waiting.popleft()))
+            job = self._waiting.popleft()
+            task = asyncio.create_task(_detect(self._views, job))
+            # A large frame can be dropped, for a bad tile, while it is being detected.
+            job.outcome.add_done_callback(partial(_cancel, task))
             task.add_done_callback(self._start_detecting)
             self._detecting.add(task)
 
@@ -124,12 +139,15 @@ class Stream:
             self.status.frame_sets_dropped += 1
         else:
             self._metrics.count_tracked(READY_DETECTIONS if job.ready else self.opened.model, timings_s)
-            self._metrics.missing.inc(len(job.missing_cameras))
+            self._metrics.missing.inc(len(job.missing_cameras) + len(job.missing_regions))
+            self._metrics.windows.inc(job.windows)
             self.status.frame_sets_tracked += 1
             self.status.tracks = len(result.tracks.ids)
         self.status.frame_sets_queued -= 1
         result.sequence, result.time_us = job.sequence, job.time_us or 0
         result.missing_cameras.extend(job.missing_cameras)
+        result.missing_regions_px.extend(chain.from_iterable(sorted(job.missing_regions)))
+        result.windows = job.windows
         result.warnings.extend(job.warnings)
         for stage, seconds in timings_s.items():
             setattr(result.timings, f"{stage}_us", round(seconds * 1e6))
@@ -145,7 +163,11 @@ class Stream:
             job.timings_s["track"] = time.perf_counter() - started
         if rejected:
             self._metrics.rejected.inc(rejected)
-            job.warnings.append("detections that are NaN, reversed or empty were left out")
+            job.warn("detections that are NaN, reversed or empty were left out")
+
+
+def _cancel(task: asyncio.Task, _: asyncio.Future) -> None:
+    task.cancel()
 
 
 async def _detect(views: Views, job: Job) -> None:

@@ -7,9 +7,9 @@ import numpy as np
 
 from footfall.detections import BoxDetections, Detections
 from footfall.errors import InputError
+from footfall.images import Size
 from footfall.v1 import tracker_pb2 as pb
 from footfall.wire.columns import pack_tracks
-from footfall_server.detection.models import Size
 from footfall_server.service.job import Job
 from footfall_server.tracking import BoxTracker, FloorTracker
 
@@ -50,7 +50,9 @@ class StreamTracker:
             raise InputError("a stream tracks boxes or floor positions, and this one began with the other")
         self._tracker = tracker
         pack_tracks(update, update.ended_ids, into)
-        job.warnings += filter(None, [update.warning])
+        job.warn(update.warning)
+        if job.on_tracked:
+            job.on_tracked(update)
         return update.rejected
 
     def _scale(self, job: Job) -> np.ndarray | None:
@@ -58,7 +60,5 @@ class StreamTracker:
         self._first_size = self._first_size or job.frame_size
         if not job.frame_size or not self._first_size or job.frame_size == self._first_size:
             return None
-        job.warnings.append(
-            "the frames were {}×{} and are now {}×{}".format(*self._first_size, *job.frame_size)
-        )
+        job.warn("the frames were {}×{} and are now {}×{}".format(*self._first_size, *job.frame_size))
         return np.tile(np.divide(job.frame_size, self._first_size), 2)

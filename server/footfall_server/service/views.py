@@ -1,9 +1,8 @@
 """From frames to detections: one camera for a box detector, a site's cameras for a floor detector."""
 
 import asyncio
-from abc import ABC, abstractmethod
-from dataclasses import replace
 from functools import partial
+from typing import Protocol
 
 import numpy as np
 
@@ -13,75 +12,68 @@ from footfall.images import resize
 from footfall.site import Site
 from footfall.v1 import tracker_pb2 as pb
 from footfall_server.detection.models import BoxDetector, Detector, FloorDetector
+from footfall_server.service.box_finder import BoxFinder
 from footfall_server.service.decoding import EncodedFrame
 from footfall_server.service.engine import Engine
 from footfall_server.service.job import Job
+from footfall_server.service.large_view import LargeView
 
-CROWDED_SHARE = 0.8
 
+class Views(Protocol):
+    @property
+    def detector(self) -> Detector: ...
 
-class Views(ABC):
-    detector: Detector
-    cameras: tuple[str, ...] = ()
+    @property
+    def cameras(self) -> tuple[str, ...]: ...
 
-    @abstractmethod
-    def check(self, frames: list[EncodedFrame]) -> None:
+    def check(self, job: Job) -> None:
         """Refuse, before any work is spent on them, frames that this stream cannot use."""
 
-    @abstractmethod
-    async def _detect(self, job: Job) -> Detections: ...
-
-    async def detect(self, job: Job) -> Detections:
-        found = await self._detect(job)
-        if np.count_nonzero(np.asarray(found.scores) >= 0.5) >= CROWDED_SHARE * self.detector.capacity:
-            job.warnings.append(
-                f"model {self.detector.name} reports at most {self.detector.capacity} people "
-                "and is near that limit: some may be missing"
-            )
-        return found
+    async def detect(self, job: Job) -> Detections: ...
 
 
-class SingleView(Views):
-    detector: BoxDetector
+class SingleView:
+    cameras = ()
 
     def __init__(self, engine: Engine, detector: BoxDetector, embedding_model: str) -> None:
         self.detector = detector
         self._engine = engine
-        self._embedder = engine.embedder(embedding_model)
-        self._camera: str | None = None
+        self._finder = BoxFinder(engine, detector, engine.embedder(embedding_model))
+        self._large = LargeView(engine, self._finder)
+        self._camera = ""
 
-    def check(self, frames: list[EncodedFrame]) -> None:
-        if len(frames) > 1:
+    def check(self, job: Job) -> None:
+        if len(job.frames) > 1:
             raise DroppedError(
-                f"model {self.detector.name} tracks boxes in one camera, and the frame set has {len(frames)} "
-                "frames; open a stream for each camera, or use a floor model"
+                f"model {self.detector.name} tracks boxes in one camera, and the frame set has "
+                f"{len(job.frames)} frames; open a stream for each camera, or use a floor model"
             )
-        camera = frames[0].camera
+        camera = job.frames[0].camera if job.frames else ""
         self._camera = self._camera or camera
         if camera and camera != self._camera:
             raise _unknown_camera(camera, (self._camera[:200],))
 
-    async def _detect(self, job: Job) -> Detections:
-        def decode() -> tuple[np.ndarray, np.ndarray, tuple[int, int]]:
-            size = self.detector.input_size(frame.size)
-            pixels = frame.pixels(frame.size if self._embedder else size)
-            return pixels, resize(pixels, size), frame.size
+    async def detect(self, job: Job) -> Detections:
+        if job.inbox:
+            return await self._large.detect(job, job.inbox.size)
+        frame = job.frames[0]
+        with self._engine.right_of_way():
+            decoded, job.timings_s["decode"] = await self._engine.work(partial(self._decode, frame))
+            job.frame_size = frame.size
+            if decoded:
+                return await self._finder.in_frame(job, *decoded, frame.size)
+        return await self._large.detect(job, frame.size)
 
-        frame, engine = job.frames[0], self._engine
-        (pixels, image, job.frame_size), job.timings_s["decode"] = await engine.work(decode)
-        detect = partial(self.detector.detect, image, job.frame_size)
-        found, job.timings_s["detect"] = await engine.infer(self.detector, detect)
-        if self._embedder:
-            embed = partial(self._embedder.embed, pixels, np.asarray(found.boxes))
-            embeddings, seconds = await engine.infer(self._embedder, embed)
-            job.timings_s["detect"] += seconds
-            found = replace(found, embeddings=embeddings)
-        return found
+    def _decode(self, frame: EncodedFrame) -> tuple[np.ndarray, np.ndarray] | None:
+        """The detector's input and the pixels that it was made from, or None for a frame to be tiled."""
+        if self.detector.needs_tiles(frame.size):
+            return None
+        size = self.detector.input_size(frame.size)
+        pixels = frame.pixels(frame.size if self._finder.embedder else size)
+        return resize(pixels, size), pixels
 
 
-class SiteViews(Views):
-    detector: FloorDetector
-
+class SiteViews:
     def __init__(self, engine: Engine, detector: FloorDetector, site: Site) -> None:
         self.detector = detector
         self.cameras = tuple(site.camera_names)
@@ -91,7 +83,10 @@ class SiteViews(Views):
         if len(set(self._slots.values())) < len(self._slots):
             raise InputError("two cameras of the site have the same calibration")
 
-    def check(self, frames: list[EncodedFrame]) -> None:
+    def check(self, job: Job) -> None:
+        frames = job.frames
+        if job.inbox:
+            raise DroppedError(f"model {self.detector.name} takes whole frames from its cameras, not tiles")
         if len(frames) == len(self.cameras) == 1:
             frames[0].camera = frames[0].camera or self.cameras[0]
         for frame in frames:
@@ -100,7 +95,14 @@ class SiteViews(Views):
         if len({frame.camera for frame in frames}) < len(frames):
             raise DroppedError("the frame set has two frames from one camera")
 
-    async def _detect(self, job: Job) -> Detections:
+    async def detect(self, job: Job) -> Detections:
+        with self._engine.right_of_way():
+            detect = partial(self.detector.detect, await self._views(job))
+            found, job.timings_s["detect"] = await self._engine.infer(self.detector, detect)
+        job.warn(self.detector.crowding_warning(found))
+        return found
+
+    async def _views(self, job: Job) -> list[np.ndarray | None]:
         decoded = await asyncio.gather(
             *(self._engine.work(partial(self._decode, frame)) for frame in job.frames)
         )
@@ -114,10 +116,7 @@ class SiteViews(Views):
         if len(job.missing_cameras) == len(self.cameras):
             raise faults[0]
         job.warnings += map(str, faults)
-        found, job.timings_s["detect"] = await self._engine.infer(
-            self.detector, partial(self.detector.detect, views)
-        )
-        return found
+        return views
 
     def _decode(self, frame: EncodedFrame) -> tuple[np.ndarray | None, DroppedError | None]:
         """The view, if it is usable, and what is wrong with it. A bad frame costs only its own camera."""

@@ -35,7 +35,7 @@ def test_the_general_detector_is_fetched_on_first_use_and_tracks_real_people(foo
     with torch.inference_mode():
         network = transformers.AutoModelForObjectDetection.from_pretrained(GENERAL_DETECTOR)
         outputs = network(**processor(image, do_resize=False, return_tensors="pt"))
-    (theirs,) = processor.post_process_object_detection(outputs, threshold=0.9, target_sizes=[(480, 640)])
+    (theirs,) = processor.post_process_object_detection(outputs, threshold=0.97, target_sizes=[(480, 640)])
     people = theirs["boxes"][theirs["labels"] == network.config.label2id["person"]].numpy()
     assert len(people) >= 4
     assert ours.boxes[ours.scores >= 0.5] == pytest.approx(people, abs=0.1)

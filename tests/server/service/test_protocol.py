@@ -59,7 +59,7 @@ def test_an_oversized_frame_set_costs_only_itself(server):
     [
         ({"frames": []}, "neither frames nor detections"),
         ({"time_us": None}, "no capture time"),
-        ({"boxes": pb.BoxDetections()}, "not both"),
+        ({"boxes": pb.BoxDetections()}, "only one of"),
         ({"frames": [pb.Frame()] * 65}, "limit of 64"),
         (
             {"frames": [pb.Frame(encoding=pb.ENCODING_RAW_RGB, width_px=2, height_px=2, data=b"abc")]},
