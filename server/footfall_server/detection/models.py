@@ -12,6 +12,7 @@ from footfall.images import Size, resize
 from footfall_server.detection.devices import Device
 from footfall_server.detection.package import Package
 from footfall_server.detection.runtime import Graph, choose_device, choose_precision
+from footfall_server.detection.tags import pair_by_tags
 
 LOWEST_SCORE = 0.05
 CROWDED_SHARE = 0.8
@@ -30,7 +31,7 @@ class Model:
         package: Package,
         device: Device | str,
         batch: int = 1,
-        other_shape: tuple[int, ...] | None = None,
+        other_shape: tuple[int, int, int, int] | None = None,
     ) -> None:
         self.package = package
         self.name = package.name
@@ -43,11 +44,7 @@ class Model:
             raise InputError(f"{self.graph.path} lacks the inputs or outputs {', '.join(sorted(missing))}")
 
     def input_size(self, frame_size: Size) -> Size:
-        """The size that distorts this frame least."""
-        aspect = frame_size[0] / frame_size[1]
-        return min(
-            self.package.manifest.input.sizes, key=lambda size: abs(math.log(size[0] / size[1] / aspect))
-        )
+        return self.package.manifest.input.size_for(frame_size)
 
     def feeds(self, images: np.ndarray) -> dict[str, np.ndarray]:
         return {"images": images}
@@ -128,8 +125,6 @@ class BoxDetector(Detector):
         heads, head_scores, keep_heads = confident("heads", "head_scores")
         owners = None
         if "tags" in found:
-            from footfall_server.detection.tags import pair_by_tags
-
             owners = pair_by_tags(
                 boxes, found["tags"][index, keep], heads, found["head_tags"][index, keep_heads]
             )

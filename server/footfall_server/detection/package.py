@@ -1,5 +1,6 @@
 """A model package: a folder with ONNX graphs and the manifest that says how to feed and read them."""
 
+import math
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from footfall.errors import InputError, invalid_fields
+from footfall.images import Size
 from footfall.site import Site
 
 MANIFEST_FILE = "manifest.json"
@@ -52,6 +54,11 @@ class InputConvention(_Part):
     )
     tile_batch: int = Field(default=1, ge=1, le=64, description="Tiles in one run on a GPU.")
     shortest_person_px: Side = Field(default=48, description="The least height that it finds reliably.")
+
+    def size_for(self, frame_size: Size) -> Size:
+        """The size that distorts this frame least."""
+        aspect = frame_size[0] / frame_size[1]
+        return min(self.sizes, key=lambda size: abs(math.log(size[0] / size[1] / aspect)))
 
 
 class Manifest(_Part):

@@ -17,6 +17,7 @@ from footfall.wire.transport import MAX_FRAME_SET_BYTES
 from footfall_server.service.decoding import EncodedFrame
 from footfall_server.service.limits import MAX_DETECTIONS, MAX_EMBEDDING_LENGTH, MAX_FRAMES, at_most
 from footfall_server.service.tile_inbox import TileInbox
+from footfall_server.tracking import Unwatched
 
 MAX_WARNINGS = 16
 
@@ -30,6 +31,7 @@ class Job:
         self.tracker_time_s = 0.0
         self.frame_size: Size | None = None
         self.missing_cameras: list[str] = []
+        self.unwatched: Unwatched | None = None
         self.warnings: list[str] = []
         self.timings_s: dict[str, float] = defaultdict(float)
         self.arrived_at = time.perf_counter()

@@ -16,6 +16,7 @@ from footfall.v1 import tracker_pb2 as pb
 from footfall_server.detection.tiling.merging import Sighting, merge
 from footfall_server.detection.tiling.pyramid import Pyramid
 from footfall_server.detection.tiling.scheduler import Scheduler
+from footfall_server.scoring.overlaps import overlapping
 from footfall_server.service import panes
 from footfall_server.service.box_finder import BoxFinder
 from footfall_server.service.engine import RUNS_IN_FLIGHT, Engine
@@ -54,6 +55,8 @@ class LargeView:
         found, _ = await self._engine.work(partial(merge, pyramid, sightings))
         job.timings_s["detect"] = time.perf_counter() - started
         job.windows = len(sightings)
+        if job.missing_regions:
+            job.unwatched = partial(_within, np.array(list(job.missing_regions)))
         looked_at = np.array([window for window, seen in sightings.items() if not len(seen.holes)], int)
 
         def learn(tracks: Tracks) -> None:
@@ -116,3 +119,8 @@ class LargeView:
         return {
             window: Sighting(seen, drawn[window].holes) for window, seen in zip(images, found, strict=True)
         }
+
+
+def _within(regions: np.ndarray, points: np.ndarray) -> np.ndarray:
+    rows, _ = overlapping(np.zeros(len(points)), np.tile(points, 2), np.zeros(len(regions)), regions)
+    return np.isin(np.arange(len(points)), rows)

@@ -11,7 +11,7 @@ from footfall.images import Size
 from footfall.v1 import tracker_pb2 as pb
 from footfall.wire.columns import pack_tracks
 from footfall_server.service.job import Job
-from footfall_server.tracking import BoxTracker, FloorTracker
+from footfall_server.tracking import BoxTracker, FloorTracker, Unwatched
 
 
 class StreamTracker:
@@ -39,12 +39,17 @@ class StreamTracker:
                 heads=found.heads,
                 head_scores=found.head_scores,
                 head_owners=found.head_owners,
+                unwatched=_rescaled(job.unwatched, scale),
             )
             if scale is not None:
                 update = replace(update, boxes=update.boxes * scale, velocities=update.velocities * scale[:2])
         elif not isinstance(found, BoxDetections) and isinstance(tracker, FloorTracker):
             update = tracker.update(
-                found.positions_m, found.scores, job.tracker_time_s, embeddings=found.embeddings
+                found.positions_m,
+                found.scores,
+                job.tracker_time_s,
+                embeddings=found.embeddings,
+                unwatched=job.unwatched,
             )
         else:
             raise InputError("a stream tracks boxes or floor positions, and this one began with the other")
@@ -62,3 +67,7 @@ class StreamTracker:
             return None
         job.warn("the frames were {}×{} and are now {}×{}".format(*self._first_size, *job.frame_size))
         return np.tile(np.divide(job.frame_size, self._first_size), 2)
+
+
+def _rescaled(unwatched: Unwatched | None, scale: np.ndarray | None) -> Unwatched | None:
+    return unwatched if unwatched is None or scale is None else lambda centres: unwatched(centres * scale[:2])

@@ -35,8 +35,19 @@ class Sightings(NamedTuple):
 
 
 @kernel
+def outside(track: Record, scene: Record) -> float:
+    """How far a track reaches beyond everything that was ever detected, as a share of its own sides."""
+    farthest = 0.0
+    for axis in range(2):
+        side = math.exp(track.place[LOG_WIDTH]) if axis == X else track.size
+        beyond = max(scene.extent[axis] - track.place[axis], track.place[axis] - scene.extent[axis + 2])
+        farthest = max(farthest, beyond / side + 0.5)
+    return farthest
+
+
+@kernel
 def expect_bodies(
-    tracks: np.ndarray, noise: np.ndarray, shake_x: float, shake_y: float, settings: Record
+    tracks: np.ndarray, noise: np.ndarray, shake_x: float, shake_y: float, scene: Record, settings: Record
 ) -> np.ndarray:
     """Where each track should be detected, and what finding it there would be worth."""
     expectations = np.empty(len(tracks), EXPECTATION)
@@ -55,6 +66,7 @@ def expect_bodies(
         expected.gain = settings.match_gain - 0.5 * math.log(volume) - settings.youth_cost / track.hits
         if track.missed_frames:
             expected.gain -= settings.absence_cost * math.log(1.0 + track.missed_frames)
+            expected.gain -= settings.exit_cost * min(outside(track, scene), 1.0)
     return expectations
 
 
@@ -83,7 +95,9 @@ def squared_error(expected: Record, detection: Record, axis: int) -> float:
 @kernel
 def _likelihood_gain(expected: Record, detection: Record, settings: Record) -> float:
     """Errors follow Student's t: a box that is cut short or a sudden turn is unlikely, not impossible."""
-    moved = squared_error(expected, detection, X) + squared_error(expected, detection, Y)
+    growth = settings.top_trust * (detection.size - expected.size)
+    moved = (detection.place[Y] - expected.place[Y] - growth) ** 2 / expected.variance[Y]
+    moved += squared_error(expected, detection, X)
     resized = squared_error(expected, detection, LOG_WIDTH) + squared_error(expected, detection, LOG_HEIGHT)
     surprise = (1.0 + moved / settings.tail) * (1.0 + settings.size_weight * resized / settings.tail)
     return (

@@ -19,7 +19,7 @@ _VOTE = np.dtype([(name, float) for name in ("x", "y", "precision_x", "precision
 
 @kernel
 def _is_anchor(track: Record) -> bool:
-    return track.id != 0 and track.missed_frames == 0
+    return track.id != 0 and track.missed_frames == 0 and not track.unwatched
 
 
 @kernel

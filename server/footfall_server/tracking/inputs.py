@@ -1,4 +1,4 @@
-"""Checks of the caller's arrays. Each returns a fresh array of the one type that the kernels are built for."""
+"""Checks of the caller's arrays. Each returns a fresh array of the type that the kernels are built for."""
 
 import math
 

@@ -5,12 +5,13 @@ import math
 import numpy as np
 
 from footfall_server.tracking import grid
-from footfall_server.tracking.association import Sightings
+from footfall_server.tracking.association import Sightings, outside
 from footfall_server.tracking.compiler import Record, kernel
 from footfall_server.tracking.detections import overlap, shared_area
 from footfall_server.tracking.store import LOG_HEIGHT, LOG_WIDTH, X, Y
 
 _NEIGHBOURS = 64
+_UNWATCHED_AGEING = 0.25
 
 
 @kernel
@@ -32,7 +33,7 @@ def surroundings(track: Record, seen: Sightings, own: int, found: np.ndarray) ->
 
 @kernel
 def begin(track: Record, crowding: float, elapsed_s: float, scene: Record, settings: Record) -> None:
-    track.id = track.hits = track.head_hits = 0
+    track.id = track.hits = track.head_hits = track.unwatched = 0
     track.mean_confidence = track.unseen_s = 0.0
     for axis in range(4):
         track.head[axis] = 0.0
@@ -57,8 +58,14 @@ def sighted(track: Record, detection: Record, scene: Record, settings: Record) -
 
 
 @kernel
+def age(track: Record, elapsed_s: float) -> None:
+    """Slowly where nobody looked, but not for ever: the camera may never come back."""
+    track.unseen_s += elapsed_s * (_UNWATCHED_AGEING if track.unwatched else 1.0)
+
+
+@kernel
 def has_ended(track: Record, settings: Record) -> bool:
-    if settings.paper:
+    if settings.paper and not track.unwatched:
         allowed = settings.max_missed_frames if track.confidence >= settings.predict_score else 0
         return track.missed_frames > allowed
     if track.id == 0 and track.missed_frames > 0:
@@ -78,17 +85,6 @@ def widen_extent(bodies: np.ndarray, scene: Record) -> None:
 
 
 @kernel
-def _outside(track: Record, width: float, scene: Record) -> float:
-    """How far a track reaches beyond everything that was ever detected, as a share of its own sides."""
-    farthest = 0.0
-    for axis in range(2):
-        side = width if axis == X else track.size
-        beyond = max(scene.extent[axis] - track.place[axis], track.place[axis] - scene.extent[axis + 2])
-        farthest = max(farthest, beyond / side + 0.5)
-    return farthest
-
-
-@kernel
 def is_worth_predicting(
     track: Record, seen: Sightings, found: np.ndarray, scene: Record, settings: Record
 ) -> bool:
@@ -103,7 +99,7 @@ def is_worth_predicting(
         + settings.coast_score * track.mean_confidence
         - settings.coast_spread * 0.5 * math.log(spread)
         - settings.coast_age * math.log(track.unseen_s + 0.03)
-        - settings.coast_outside * _outside(track, width, scene)
+        - settings.coast_outside * outside(track, scene)
     )
     if belief + settings.coast_cover <= 0.0:
         return False

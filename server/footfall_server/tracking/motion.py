@@ -113,9 +113,11 @@ def observe(
         if body.track < 0:
             continue
         track = tracks[body.track]
-        factor = weakness(body, settings)
+        factor, size = weakness(body, settings), track.size
         for axis in range(settings.axes):
             error = body.place[axis] - track.place[axis]
+            if axis == Y:
+                error -= settings.top_trust * (body.size - size)
             variance = noise[axis] * unit_squared(track, axis) * factor
             precision = 1.0 / (track.place_variance[axis] + variance)
             excess = min(error**2 * precision, 6.0) - settings.learning_target
@@ -127,6 +129,7 @@ def observe(
             sums[axis, 3] += 1.0 - share
             correct(track, axis, error, variance, settings)
         resize(track)
+        track.place[Y] += settings.top_trust * (track.size - size)
     for axis in range(settings.axes):
         scene.log_noise[axis] = _learn(scene.log_noise[axis], sums[axis, 0], sums[axis, 1], settings)
         scene.log_motion[axis] = _learn(scene.log_motion[axis], sums[axis, 2], sums[axis, 3], settings)

@@ -31,6 +31,8 @@ class Settings(NamedTuple):
     """Spread of a newcomer's velocity."""
     momentum_s: PerAxis = (10.0, 5.0, 1.0, 2.0)
     """Time in which an unobserved velocity fades."""
+    top_trust: float = 0.2
+    """0 takes a box of the wrong height to be wrong at both ends, and 0.5 only at the feet."""
     outlier_tail: float = 8.0
     """Lower it to let a stray detection move its track less."""
     learning_rate: float = 0.01
@@ -62,6 +64,7 @@ class Settings(NamedTuple):
     score_change_cost: float = 1.0
     youth_cost: float = 2.0
     absence_cost: float = 1.0
+    exit_cost: float = 1.0
     appearance_weight: float = 1.0
     head_noise: float = 0.02
     """Error of a body's place when it is inferred from the head."""

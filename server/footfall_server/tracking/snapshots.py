@@ -25,6 +25,7 @@ _RANGES = {
     "log_noise": (-10.0, 10.0),
     "log_motion": (-10.0, 10.0),
     "hits": (1, _MAX_COUNT),
+    "unwatched": (0, 0),
 }
 
 Snapshot = dict[str, np.ndarray | int | float]

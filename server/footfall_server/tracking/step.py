@@ -42,7 +42,7 @@ def _rematch(
     """Match the bodies afresh, and return the tracks' expectations."""
     for row in range(len(seen.detections)):
         seen.detections[row].track = NONE
-    expectations = expect_bodies(tracks, noise, shake[X], shake[Y], settings)
+    expectations = expect_bodies(tracks, noise, shake[X], shake[Y], scene, settings)
     for kind in range(PAIRED, LONE + 1) if settings.paper else range(ALL, ALL + 1):
         match(expectations, looks, seen, kind, scene, settings)
     return expectations
@@ -65,7 +65,8 @@ def _match_bodies(
         return expectations
     jolt = (0.0, 0.0)
     if camera.is_lost(tracks, expectations, seen.detections):
-        jolt = camera.find_jolt(tracks, expect_bodies(tracks, noise, 0.0, 0.0, settings), seen, settings)
+        unshaken = expect_bodies(tracks, noise, 0.0, 0.0, scene, settings)
+        jolt = camera.find_jolt(tracks, unshaken, seen, settings)
     if jolt[X] or jolt[Y]:
         for axis in range(2):
             camera.move(tracks, axis, jolt[axis], 0.0)
@@ -117,7 +118,7 @@ def _report(tracks: np.ndarray, seen: Sightings, scene: Record, settings: Record
             continue
         if track.missed_frames and not lifecycle.is_worth_predicting(track, seen, found, scene, settings):
             continue
-        ids[count], scores[count], observed[count] = track.id, track.score, track.missed_frames == 0
+        ids[count], scores[count], observed[count] = track.id, track.score, track.unseen_s == 0.0
         for axis in range(2):
             velocities[count, axis] = track.velocity[axis] + scene.pan[axis]
             places[count, axis] = track.place[axis]
@@ -155,7 +156,7 @@ def step(
     lifecycle.widen_extent(bodies, scene)
 
     for row in range(scene.held):
-        store[row].unseen_s += elapsed_s
+        lifecycle.age(store[row], elapsed_s)
     ended_ids = np.empty(scene.held + 1, np.int64)
     ended = _remove_ended(store, looks, ended_ids, np.int64(0), scene, settings)
     tracks = store[: scene.held]
@@ -172,7 +173,8 @@ def step(
     if embeddings.shape[1]:
         appearance.learn(looks, bodies, embeddings, scene)
     for row in range(len(tracks)):
-        tracks[row].missed_frames += 1
+        tracks[row].missed_frames += 1 - tracks[row].unwatched
+        tracks[row].unwatched = 0
     _start_tracks(store, looks, seen, noise, elapsed_s, scene, settings)
     for row in range(len(bodies)):
         body = bodies[row]

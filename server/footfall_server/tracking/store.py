@@ -27,6 +27,7 @@ TRACK = np.dtype(
         ("unseen_s", float),
         ("hits", np.int64),
         ("missed_frames", np.int64),
+        ("unwatched", np.int64),  # 1 during a frame that does not show the track's place
         ("head", float, 4),  # the head's place relative to the body's
         ("head_hits", np.int64),
     ]

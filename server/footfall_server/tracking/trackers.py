@@ -1,7 +1,7 @@
 """The two trackers as Python sees them. One tracker serves one stream, from one thread at a time."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -22,6 +22,9 @@ _NO_HEADS = np.empty((0, 4)), np.empty(0), np.empty(0, np.int64)
 _NO_IDS = np.empty(0, np.int64)
 _LONGEST_STEP_S = 60.0
 _WEAK_FRAMES = 5
+
+Unwatched = Callable[[np.ndarray], ArrayLike]
+"""Given the tracks' centres (n, 2), says which of them this frame does not show."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -75,13 +78,19 @@ class Tracker:
         scores: np.ndarray,
         time_s: float,
         embeddings: ArrayLike | None,
-        heads: tuple[np.ndarray, np.ndarray, np.ndarray],
+        unwatched: Unwatched | None,
+        heads: tuple[np.ndarray, np.ndarray, np.ndarray] = _NO_HEADS,
     ) -> TrackUpdate:
         state = self._state
         time_s = inputs.later_time(time_s, state.time_s)
         looks = _NO_EMBEDDINGS
         if embeddings is not None:
             looks = inputs.embedding_table(embeddings, len(scores), state.looks.shape[1])
+        if unwatched:
+            held = state.tracks[: state.held]
+            held["unwatched"] = (
+                inputs.column("unwatched", unwatched(held["place"][:, :2].copy()), len(held)) != 0
+            )
         state.reserve(state.held + len(scores), looks.shape[1])
         elapsed_s = min(time_s - state.time_s, _LONGEST_STEP_S)
         memory = state.tracks, state.looks, state.scene, self._packed_settings
@@ -124,6 +133,7 @@ class BoxTracker(Tracker):
         heads: ArrayLike | None = None,
         head_scores: ArrayLike | None = None,
         head_owners: ArrayLike | None = None,
+        unwatched: Unwatched | None = None,
     ) -> TrackUpdate:
         """Take one frame's boxes (n, 4), captured at `time_s`, which must be later than the last.
 
@@ -134,7 +144,7 @@ class BoxTracker(Tracker):
         boxes = inputs.table("boxes_xyxy", boxes_xyxy, 4)
         scores = inputs.column("scores", scores, len(boxes))
         if heads is None and head_scores is None and head_owners is None:
-            return self._update(boxes, scores, time_s, embeddings, _NO_HEADS)
+            return self._update(boxes, scores, time_s, embeddings, unwatched)
         heads = inputs.table("heads", [] if heads is None else heads, 4)
         if head_scores is None:
             head_scores = np.full(len(heads), scores.max(initial=1.0, where=np.isfinite(scores)))
@@ -143,7 +153,7 @@ class BoxTracker(Tracker):
             owners = pair_heads(boxes, heads)
         else:
             owners = inputs.owner_column(head_owners, len(heads), len(boxes))
-        return self._update(boxes, scores, time_s, embeddings, (heads, head_scores, owners))
+        return self._update(boxes, scores, time_s, embeddings, unwatched, (heads, head_scores, owners))
 
 
 class FloorTracker(Tracker):
@@ -152,7 +162,13 @@ class FloorTracker(Tracker):
     _presets = FLOOR_PRESETS
 
     def update(
-        self, positions_m: ArrayLike, scores: ArrayLike, time_s: float, *, embeddings: ArrayLike | None = None
+        self,
+        positions_m: ArrayLike,
+        scores: ArrayLike,
+        time_s: float,
+        *,
+        embeddings: ArrayLike | None = None,
+        unwatched: Unwatched | None = None,
     ) -> TrackUpdate:
         """Take one instant's positions (n, 2), captured at `time_s`, which must be later than the last.
 
@@ -160,7 +176,7 @@ class FloorTracker(Tracker):
         """
         positions = inputs.table("positions_m", positions_m, 2)
         scores = inputs.column("scores", scores, len(positions))
-        return self._update(positions, scores, time_s, embeddings, _NO_HEADS)
+        return self._update(positions, scores, time_s, embeddings, unwatched)
 
 
 def warm_up() -> None:
