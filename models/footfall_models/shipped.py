@@ -13,7 +13,6 @@ from footfall_server.detection.package import Package
 from footfall_server.simulation import plaza_scene, write_dataset
 
 SCENES, FRAMES_A_SCENE, INTERVAL_S = 50, 12, 2.0
-STEPS = 1500
 
 
 def ship(trained: Package) -> Package:
@@ -35,7 +34,7 @@ def rebuild(work: Path) -> Package:
     frames = work / "frames"
     write_dataset(frames, map(plaza_scene, range(SCENES)), FRAMES_A_SCENE, INTERVAL_S)
     dataset = FloorDataset.read(frames, site_of(frames), FrameRange())
-    return ship(train(dataset, work / "run", "tiny", steps=STEPS))
+    return ship(train(dataset, work / "run", "tiny"))
 
 
 if __name__ == "__main__":

@@ -3,13 +3,10 @@
 import timm
 from torch import Tensor, nn
 
-from footfall_models.grace.layers import UpPath
 from footfall_models.grace.presets import Preset
+from footfall_models.layers import BACKBONE, UpPath, normalised
 
-BACKBONE = "resnet18.a1_in1k"
 STRIDE = 4
-# ImageNet's, over all three colours: one pair of numbers is ten times as fast to apply as three.
-PIXEL_MEAN, PIXEL_DEVIATION = 114.0, 57.6
 
 
 class Encoder(nn.Module):
@@ -35,7 +32,7 @@ class Encoder(nn.Module):
         return self
 
     def forward(self, images: Tensor) -> Tensor:
-        maps = [self.stem((images.permute(0, 3, 1, 2).float() - PIXEL_MEAN) * (1 / PIXEL_DEVIATION))]
+        maps = [self.stem(normalised(images))]
         for stage in self.stages:
             maps.append(stage(maps[-1]))
         return self.neck(maps[1:])

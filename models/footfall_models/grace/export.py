@@ -2,17 +2,16 @@
 
 import tempfile
 from pathlib import Path
-
-import numpy as np
+from statistics import fmean
 
 from footfall.progress import console
 from footfall_models.grace.dataset import FloorDataset, LabelledFrame
 from footfall_models.grace.detector import Detector
-from footfall_models.grace.encoder import BACKBONE
 from footfall_models.grace.evaluation import accuracy, correctness, detect, feeds_of
 from footfall_models.grace.geometry import Grid, input_size
 from footfall_models.grace.graphs import check_against_pytorch, write_graphs
 from footfall_models.grace.recipe import Recipe
+from footfall_models.layers import BACKBONE
 from footfall_models.onnx_export import Feeds
 from footfall_models.training.checkpoint import CHECKPOINT_FILE, Checkpoint
 from footfall_models.training.output import claimed
@@ -27,7 +26,7 @@ RANGE_FRAMES = 16
 def _frames_to_compare(training: FloorDataset, held_out: FloorDataset) -> list[LabelledFrame]:
     """The held-out frames, and as many of the others as make up the number."""
     lacking = PEOPLE_TO_COMPARE - sum(len(frame.positions_m) for frame in held_out.frames)
-    people_a_frame = max(1, np.mean([len(frame.positions_m) for frame in training.frames]))
+    people_a_frame = max(1, fmean(len(frame.positions_m) for frame in training.frames))
     return [*held_out.frames, *training.spread(max(0, int(lacking / people_a_frame)))]
 
 
@@ -68,7 +67,7 @@ def write_package(detector: Detector, recipe: Recipe, dataset: FloorDataset, out
         input=InputConvention(sizes=(size,)),
         precisions=kept,
         licence=f"that of its training data; it starts from timm/{BACKBONE} (Apache-2.0)",
-        training_data=f"{site.name}: {len(training.frames)} frame sets among {recipe.frames}, seed {recipe.seed}",
+        training_data=f"{site.name}: {len(training.frames)} of frames {recipe.frames}, seed {recipe.seed}",
         accuracy={name: round(value, 2) for name, value in figures.items()},
         accuracy_method=(
             f"detections within 0.5 m, on the {len(held_out.frames)} frame sets that the score mapping was "

@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from footfall_models.grace.geometry import Geometry
-from footfall_models.grace.layers import Norm, conv_norm_relu
 from footfall_models.grace.presets import Preset, Variant
+from footfall_models.layers import Norm, conv_norm_relu
 
 
 def _sample(features: Tensor, points: Tensor) -> Tensor:

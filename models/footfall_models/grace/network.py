@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from footfall_models.grace.encoder import Encoder
 from footfall_models.grace.fusion import Fusion
 from footfall_models.grace.geometry import Geometry
-from footfall_models.grace.layers import Norm, UpPath, halving_stage
 from footfall_models.grace.presets import Preset, Variant
+from footfall_models.layers import Norm, UpPath, halving_stage
 
 HEATMAP_BIAS = -2.19  # Every cell starts at a score of 0.1.
 

@@ -35,27 +35,34 @@ class Preset:
 
 _COMPACT = Preset(
     input_pixels=640 * 352,
-    person_height_px=46,
+    person_height_px=62,
     cell_m=0.2,
-    heights_m=(0.25, 0.75, 1.25, 1.75),
+    heights_m=(0.15, 0.5, 0.9, 1.3, 1.6, 1.9),
     encoder_blocks=(2, 2),
     frozen_stages=2,
     image_channels=32,
     ray_channels=16,
     volume_channels=32,
     volume_kernel=1,
-    floor_channels=32,
-    decoder_channels=(48, 64),
+    floor_channels=48,
+    decoder_channels=(64, 96),
     decoder_blocks=1,
     floor_norm="batch",
-    steps=2400,
+    steps=2500,
     learning_rate=6e-3,
     muon=True,
 )
 
 PRESETS: dict[PresetName, Preset] = {
     "compact": _COMPACT,
-    "tiny": replace(_COMPACT, encoder_blocks=(1, 1), person_height_px=32),
+    "tiny": replace(
+        _COMPACT,
+        person_height_px=40,
+        heights_m=(0.25, 0.75, 1.25, 1.75),
+        encoder_blocks=(1, 1),
+        floor_channels=32,
+        decoder_channels=(48, 64),
+    ),
     "paper": Preset(
         input_pixels=1280 * 720,
         person_height_px=None,

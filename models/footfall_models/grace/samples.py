@@ -48,7 +48,7 @@ def heatmap(points: np.ndarray, shape: tuple[int, int], sigma: float) -> np.ndar
 
 
 def _inside(points: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
-    return ((points >= 0) & (points < shape[::-1])).all(axis=1)
+    return np.asarray(((points >= 0) & (points < shape[::-1])).all(axis=1))
 
 
 def floor_targets(positions_m: np.ndarray, grid: Grid) -> tuple[np.ndarray, np.ndarray]:

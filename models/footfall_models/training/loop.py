@@ -18,6 +18,7 @@ from torch.utils.data import DataLoader, Dataset
 from footfall.errors import FootfallError
 from footfall.progress import console, progress_bar
 from footfall_models.training.checkpoint import Checkpoint
+from footfall_models.training.device import fast_dtype, training_device
 from footfall_models.training.muon import Muon, suits_muon
 from footfall_server.detection.runtime import usable_cores
 
@@ -44,10 +45,6 @@ class Run:
 
     def learning_rate_at(self, step: int) -> float:
         return self.learning_rate * float(np.interp((step + 0.5) / self.steps, (0, WARM_UP, 1), (0, 1, 0)))
-
-
-def training_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
 @contextmanager
@@ -106,7 +103,7 @@ def fit(
 ) -> None:
     """Train on `samples[step]` for each step that the run's checkpoint, if any, has not yet taken."""
     device = training_device()
-    on_gpu = device.type == "cuda"
+    on_gpu, dtype = device.type == "cuda", fast_dtype(device.type)
     network.to(device)
     optimisers = _optimisers(network, run.muon)
     scaler = torch.amp.GradScaler(device.type, enabled=on_gpu)
@@ -132,7 +129,7 @@ def fit(
         task = bar.add_task(f"Training on {device}", total=run.steps, completed=step, note="")
         for sample in upcoming:
             _set_mode(network, step / run.steps)
-            with torch.autocast(device.type, torch.float16, enabled=on_gpu):
+            with torch.autocast(device.type, dtype, enabled=dtype != torch.float32):
                 loss = loss_of(network, tree_map_only(Tensor, lambda tensor: tensor.to(device), sample))
             if not loss.isfinite():
                 raise FootfallError(f"training diverged at step {step}: try another --seed and --out")

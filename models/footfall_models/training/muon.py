@@ -1,12 +1,14 @@
 """Muon: momentum whose update to each weight matrix is made orthogonal.
 
-PyTorch's own takes no convolution kernels, and works in bfloat16, which most processors lack.
+PyTorch's own takes no convolution kernels, and always works in bfloat16, which many processors lack.
 """
 
 from collections.abc import Iterable
 
 import torch
 from torch import Tensor
+
+from footfall_models.training.device import fast_dtype
 
 MOMENTUM = 0.95
 NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)
@@ -24,13 +26,13 @@ def orthogonalised(matrix: Tensor) -> Tensor:
     if matrix.shape[0] > matrix.shape[1]:
         return orthogonalised(matrix.T).T
     linear, cubic, quintic = NEWTON_SCHULZ
-    matrix = matrix / (matrix.norm() + 1e-7)
+    matrix = (matrix / (matrix.norm() + 1e-7)).to(fast_dtype(matrix.device.type))
     for _ in range(5):
         gram = matrix @ matrix.T
         matrix = torch.addmm(
             matrix, torch.addmm(gram, gram, gram, beta=cubic, alpha=quintic), matrix, beta=linear
         )
-    return matrix
+    return matrix.float()
 
 
 class Muon(torch.optim.Optimizer):

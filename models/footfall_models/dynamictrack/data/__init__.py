@@ -1,0 +1,1 @@
+"""Labelled pictures of people, from the formats that they come in."""
