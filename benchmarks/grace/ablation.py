@@ -47,7 +47,7 @@ def figures(found: dict[int, FloorDetections], tracker: FloorTracker) -> list[fl
     return [detected.moda, detected.precision, detected.recall, tracked.mota, tracked.idf1]
 
 
-def main(runs: Path = Path("build/grace"), steps: int = 1000, controls: bool = False) -> None:
+def main(runs: Path = Path("build/grace"), steps: int = 1500, controls: bool = False) -> None:
     """Train into RUNS whatever is not there yet. --controls adds the three ray controls."""
     variants = {"homography": "Base: homography only", "vgf": "+ VGF", "full": "+ rays"}
     if controls:

@@ -12,6 +12,8 @@ from footfall_server.tracking.detections import overlap
 from footfall_server.tracking.motion import unit_squared
 from footfall_server.tracking.store import LOG_HEIGHT, LOG_WIDTH, NONE, X, Y
 
+_PEOPLE_TO_KNOW_THE_VIEW = 6
+
 ALL, PAIRED, LONE = range(3)
 """Which detections take part in a round."""
 
@@ -35,14 +37,17 @@ class Sightings(NamedTuple):
 
 
 @kernel
-def outside(track: Record, scene: Record) -> float:
-    """How far a track reaches beyond everything that was ever detected, as a share of its own sides."""
+def outside(track: Record, scene: Record, most: float) -> float:
+    """How far a track reaches beyond everything that was ever detected, as a share of its own sides.
+
+    The first few people say little about where the view ends, so it counts for less until more have come.
+    """
     farthest = 0.0
     for axis in range(2):
         side = math.exp(track.place[LOG_WIDTH]) if axis == X else track.size
         beyond = max(scene.extent[axis] - track.place[axis], track.place[axis] - scene.extent[axis + 2])
         farthest = max(farthest, beyond / side + 0.5)
-    return farthest
+    return min(farthest, most) * min(1.0, scene.last_id / _PEOPLE_TO_KNOW_THE_VIEW)
 
 
 @kernel
@@ -66,7 +71,7 @@ def expect_bodies(
         expected.gain = settings.match_gain - 0.5 * math.log(volume) - settings.youth_cost / track.hits
         if track.missed_frames:
             expected.gain -= settings.absence_cost * math.log(1.0 + track.missed_frames)
-            expected.gain -= settings.exit_cost * min(outside(track, scene), 1.0)
+            expected.gain -= settings.exit_cost * outside(track, scene, 1.0)
     return expectations
 
 
@@ -83,7 +88,8 @@ def _window(expected: Record, bonus: float, settings: Record) -> grid.Window:
     reach = settings.tail * (math.exp((expected.gain + bonus) / (settings.tail / 2.0 + 1.0)) - 1.0)
     reach = min(reach, settings.gate**2)
     reach_x, reach_y = math.sqrt(reach * expected.variance[X]), math.sqrt(reach * expected.variance[Y])
-    growth = settings.gate * math.sqrt(expected.variance[LOG_HEIGHT])
+    growth = settings.gate * math.sqrt(expected.variance[LOG_HEIGHT]) if settings.axes == 4 else 0.0
+    reach_y += settings.top_trust * expected.size * math.expm1(growth)
     return grid.Window(x, y, reach_x, reach_y, log_size - growth, log_size + growth)
 
 
@@ -98,7 +104,10 @@ def _likelihood_gain(expected: Record, detection: Record, settings: Record) -> f
     growth = settings.top_trust * (detection.size - expected.size)
     moved = (detection.place[Y] - expected.place[Y] - growth) ** 2 / expected.variance[Y]
     moved += squared_error(expected, detection, X)
-    resized = squared_error(expected, detection, LOG_WIDTH) + squared_error(expected, detection, LOG_HEIGHT)
+    resized = squared_error(expected, detection, LOG_HEIGHT)
+    if max(moved, resized) > settings.gate**2:
+        return -math.inf
+    resized += squared_error(expected, detection, LOG_WIDTH)
     surprise = (1.0 + moved / settings.tail) * (1.0 + settings.size_weight * resized / settings.tail)
     return (
         expected.gain

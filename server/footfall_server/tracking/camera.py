@@ -47,16 +47,20 @@ def pan(tracks: np.ndarray, elapsed_s: float, scene: Record, settings: Record) -
 
 
 @kernel
-def is_lost(tracks: np.ndarray, expectations: np.ndarray, bodies: np.ndarray) -> bool:
-    """Whether so few tracks were found where they should be that the whole view may have jumped."""
+def is_lost(tracks: np.ndarray, bodies: np.ndarray, noise: np.ndarray, shake: tuple[float, float]) -> bool:
+    """Whether so few matches agree on one shift that the whole view may have jumped."""
+    shift = fit_shift(tracks, bodies, noise, X, shake[X])[0], fit_shift(tracks, bodies, noise, Y, shake[Y])[0]
     anchors = found = 0
     for row in range(len(tracks)):
         anchors += _is_anchor(tracks[row])
     for row in range(len(bodies)):
         body = bodies[row]
         if body.track != NONE and _is_anchor(tracks[body.track]):
-            expected = expectations[body.track]
-            found += squared_error(expected, body, X) + squared_error(expected, body, Y) < 6.0
+            track, error = tracks[body.track], 0.0
+            for axis in range(2):
+                variance = track.place_variance[axis] + noise[axis] * track.size**2
+                error += (body.place[axis] - track.place[axis] - shift[axis]) ** 2 / variance
+            found += error < 6.0
     return found < 0.7 * min(anchors, len(bodies))
 
 
@@ -76,7 +80,8 @@ def _votes(tracks: np.ndarray, expectations: np.ndarray, seen: Sightings) -> np.
         for slot in range(grid.search(seen.grid, window, grid.search_limit(_MAX_VOTERS), row, found)):
             body = seen.detections[found[slot]]
             resized = squared_error(expected, body, LOG_WIDTH) + squared_error(expected, body, LOG_HEIGHT)
-            gain = body.confidence * (_VOTE_GAIN - resized / 2.0)
+            distance = math.hypot(body.place[X] - x, body.place[Y] - y) / reach
+            gain = body.confidence * (_VOTE_GAIN - resized / 2.0 - distance)
             weakest = votes[voters * _VOTES_EACH]
             for index in range(voters * _VOTES_EACH, (voters + 1) * _VOTES_EACH):
                 if votes[index].gain < weakest.gain:

@@ -32,7 +32,7 @@ def entry_point(function: Function) -> Function:
     """Compile a function that Python calls."""
     # Numba names a cache file after the function and watches only that function's source file.
     function.__qualname__ += f"_{_SOURCES_CRC:08x}"
-    compiled: Any = numba.njit(error_model="numpy", nogil=True, no_cfunc_wrapper=True)(function)
+    compiled: Any = kernel(function, nogil=True, no_cpython_wrapper=False)
     with contextlib.suppress(RuntimeError):  # No folder is writable: compile in each process instead.
         compiled.enable_caching()
     return compiled

@@ -107,9 +107,12 @@ def search(grid: Grid, window: Window, limit: int, turn: int, found: np.ndarray)
         left = _cell(window.x - window.reach_x, level)
         columns = min(_cell(window.x + window.reach_x, level) - left + 1, buckets)
         top, bottom = _cell(window.y - window.reach_y, level), _cell(window.y + window.reach_y, level)
-        for step in range(min(bottom - top + 1, limit)):
-            offset = (step + 1) // 2
-            line = _line((top + bottom) // 2 + (offset if step & 1 else -offset), level)
+        middle = _cell(window.y, level)
+        for step in range(min(2 * max(middle - top, bottom - middle) + 1, limit)):
+            cell_y = middle + ((step + 1) // 2 if step & 1 else -step // 2)
+            if not top <= cell_y <= bottom:
+                continue
+            line = _line(cell_y, level)
             bucket = (line + left) & (buckets - 1)
             first, end = starts[bucket], bucket + columns
             run = (starts[end] if end <= buckets else len(entries) + starts[end - buckets]) - first

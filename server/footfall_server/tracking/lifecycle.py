@@ -99,7 +99,7 @@ def is_worth_predicting(
         + settings.coast_score * track.mean_confidence
         - settings.coast_spread * 0.5 * math.log(spread)
         - settings.coast_age * math.log(track.unseen_s + 0.03)
-        - settings.coast_outside * outside(track, scene)
+        - settings.coast_outside * outside(track, scene, math.inf)
     )
     if belief + settings.coast_cover <= 0.0:
         return False

@@ -17,54 +17,54 @@ class Settings(NamedTuple):
     """Match on overlap or distance and count lifetimes in frames, as the papers do."""
 
     # Motion. Raising any of these widens the search and follows detections more closely, but for `noise`.
-    noise: PerAxis = (0.02, 0.02, 0.08, 0.04)
+    noise: PerAxis = (0.007, 0.012, 0.053, 0.023)
     """A confident detection's error. Raise it for smoother tracks."""
-    weak_noise: float = 2.0
+    weak_noise: float = 4.8
     """How much that error grows as the score falls to 0."""
-    drift: PerAxis = (0.03, 0.02, 0.1, 0.05)
+    drift: PerAxis = (0.067, 0.041, 0.23, 0.064)
     """Wander in one second that velocity does not explain."""
-    acceleration: PerAxis = (0.08, 0.03, 0.02, 0.02)
+    acceleration: PerAxis = (0.084, 0.041, 0.02, 0.011)
     """Change of velocity in one second, for someone who stands."""
-    agility: PerAxis = (0.3, 0.08, 0.05, 0.05)
+    agility: PerAxis = (0.37, 0.16, 0.055, 0.067)
     """The same, added for each unit of speed."""
-    first_speed: PerAxis = (0.5, 0.12, 0.08, 0.08)
+    first_speed: PerAxis = (0.71, 0.16, 0.04, 0.097)
     """Spread of a newcomer's velocity."""
-    momentum_s: PerAxis = (10.0, 5.0, 1.0, 2.0)
+    momentum_s: PerAxis = (22.0, 6.7, 1.7, 2.3)
     """Time in which an unobserved velocity fades."""
-    top_trust: float = 0.2
+    top_trust: float = 0.1
     """0 takes a box of the wrong height to be wrong at both ends, and 0.5 only at the feet."""
-    outlier_tail: float = 8.0
+    outlier_tail: float = 5.9
     """Lower it to let a stray detection move its track less."""
-    learning_rate: float = 0.01
+    learning_rate: float = 0.05
     """How fast noise and motion adapt to the stream, per match."""
-    learning_target: float = 0.8
+    learning_target: float = 0.45
     """Mean squared error, in variances, at which they settle."""
 
     # Camera
-    shake: float = 0.05
+    shake: float = 0.033
     """Least speed that the camera is taken to change by between frames. 0 turns the common shift off."""
-    shake_memory_s: float = 1.0
-    pan_gain: float = 0.3
+    shake_memory_s: float = 1.4
+    pan_gain: float = 0.66
     """Share of a common shift that is expected to repeat."""
-    pan_momentum_s: float = 1.0
-    jolt_cost: float = 6.0
+    pan_momentum_s: float = 3.5
+    jolt_cost: float = 5.5
     """Evidence needed to believe in a sudden jump of the whole view."""
 
     # Matching. Gains are log likelihood ratios, and a pair can match if its gain is positive.
-    min_score: float = 0.1
+    min_score: float = 0.05
     """Weaker detections are ignored."""
-    gate: float = 6.0
+    gate: float = 7.0
     """Farthest match, in standard deviations."""
-    tail: float = 5.0
+    tail: float = 9.5
     """Degrees of freedom of the errors. Lower it to forgive large ones."""
-    size_weight: float = 1.0
-    match_gain: float = 0.0
+    size_weight: float = 0.82
+    match_gain: float = 1.7
     """Raise it to continue tracks rather than start new ones."""
     score_gain: float = 4.0
-    score_change_cost: float = 1.0
-    youth_cost: float = 2.0
-    absence_cost: float = 1.0
-    exit_cost: float = 1.0
+    score_change_cost: float = 2.3
+    youth_cost: float = 3.6
+    absence_cost: float = 1.5
+    exit_cost: float = 3.9
     appearance_weight: float = 1.0
     head_noise: float = 0.02
     """Error of a body's place when it is inferred from the head."""
@@ -72,29 +72,29 @@ class Settings(NamedTuple):
 
     # Lifetimes
     birth_score: float = 0.5
-    confirm_evidence: float = 0.3
+    confirm_evidence: float = 0.31
     """A track gets its ID when its scores above `evidence_score` add up to this."""
-    evidence_score: float = 0.4
-    crowding_cost: float = 0.5
+    evidence_score: float = 0.34
+    crowding_cost: float = 0.79
     """Evidence that a newcomer lacks for overlapping another detection."""
-    slow_evidence: float = 0.5
+    slow_evidence: float = 0.43
     """Evidence granted for each second between frames, since waiting then costs more."""
-    tentative_s: float = 0.1
+    tentative_s: float = 0.03
     """How long a track without an ID outlives its last detection."""
-    lifetime_s: float = 4.0
-    report_score: float = 0.2
+    lifetime_s: float = 6.0
+    report_score: float = 0.12
     """A track whose recent scores are below this is held but not reported."""
-    score_memory_s: float = 0.5
+    score_memory_s: float = 1.8
 
     # A prediction is reported while these terms add up to more than zero.
-    coast_bias: float = -5.0
+    coast_bias: float = -7.8
     coast_hits: float = 0.5
-    coast_score: float = 1.0
-    coast_cover: float = 2.0
-    coast_overlap: float = 1.0
+    coast_score: float = 4.0
+    coast_cover: float = 2.7
+    coast_overlap: float = 0.46
     coast_spread: float = 1.0
-    coast_age: float = 1.0
-    coast_outside: float = 10.0
+    coast_age: float = 0.59
+    coast_outside: float = 6.9
 
     # The papers' rules
     min_overlap: float = 0.2
@@ -116,18 +116,40 @@ _RECORD = np.dtype(
 _BOXES = Settings(axes=4)
 _FLOOR = Settings(
     axes=2,
-    noise=(0.12, 0.12, 0.0, 0.0),
-    drift=(0.1, 0.1, 0.0, 0.0),
-    acceleration=(0.4, 0.4, 0.0, 0.0),
-    agility=(0.3, 0.3, 0.0, 0.0),
-    first_speed=(0.8, 0.8, 0.0, 0.0),
-    momentum_s=(4.0, 4.0, 1.0, 1.0),
+    noise=(0.08, 0.08, 0.0, 0.0),
+    drift=(0.09, 0.09, 0.0, 0.0),
+    acceleration=(0.28, 0.28, 0.0, 0.0),
+    agility=(0.2, 0.2, 0.0, 0.0),
+    first_speed=(1.36, 1.36, 0.0, 0.0),
+    momentum_s=(11.5, 11.5, 1.0, 1.0),
+    weak_noise=1.6,
+    outlier_tail=15.0,
+    learning_rate=0.007,
+    learning_target=0.59,
     shake=0.0,
-    min_score=0.3,
-    match_gain=6.0,
-    confirm_evidence=0.1,
-    lifetime_s=3.0,
-    coast_bias=-3.0,
+    gate=4.0,
+    tail=1.8,
+    match_gain=5.5,
+    score_gain=2.9,
+    score_change_cost=0.9,
+    youth_cost=1.6,
+    absence_cost=1.1,
+    exit_cost=6.3,
+    confirm_evidence=0.45,
+    evidence_score=0.43,
+    crowding_cost=0.6,
+    slow_evidence=0.41,
+    tentative_s=0.09,
+    lifetime_s=4.5,
+    report_score=0.21,
+    score_memory_s=0.5,
+    coast_bias=-4.6,
+    coast_hits=0.15,
+    coast_score=1.0,
+    coast_cover=0.28,
+    coast_overlap=0.0,
+    coast_age=0.92,
+    coast_outside=3.4,
 )
 
 BOX_PRESETS = {

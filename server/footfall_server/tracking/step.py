@@ -1,6 +1,7 @@
 """One frame of either tracker, as a single compiled call."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -8,6 +9,10 @@ from footfall_server.tracking import appearance, camera, detections, grid, heads
 from footfall_server.tracking.association import ALL, LONE, PAIRED, Sightings, expect_bodies, match
 from footfall_server.tracking.compiler import Record, entry_point, kernel
 from footfall_server.tracking.store import LOG_WIDTH, NONE, X, Y
+
+# As plain integers, each would make Numba compile its callee a second time.
+_NONE_YET: Any = np.int64(0)
+_LONE_HEADS: Any = np.int64(LONE)
 
 
 @kernel
@@ -64,7 +69,7 @@ def _match_bodies(
     if shake[X] == 0.0:
         return expectations
     jolt = (0.0, 0.0)
-    if camera.is_lost(tracks, expectations, seen.detections):
+    if camera.is_lost(tracks, seen.detections, noise, shake):
         unshaken = expect_bodies(tracks, noise, 0.0, 0.0, scene, settings)
         jolt = camera.find_jolt(tracks, unshaken, seen, settings)
     if jolt[X] or jolt[Y]:
@@ -158,7 +163,7 @@ def step(
     for row in range(scene.held):
         lifecycle.age(store[row], elapsed_s)
     ended_ids = np.empty(scene.held + 1, np.int64)
-    ended = _remove_ended(store, looks, ended_ids, np.int64(0), scene, settings)
+    ended = _remove_ended(store, looks, ended_ids, _NONE_YET, scene, settings)
     tracks = store[: scene.held]
     noise = motion.detection_noise(scene, settings)
     motion.predict(tracks, elapsed_s, scene, settings)
@@ -167,7 +172,7 @@ def step(
     if len(head_list):
         heads.expect(tracks, expectations, settings)
         seen_heads = Sightings(head_list, grid.build(head_list), np.empty((0, 0), np.float32))
-        match(expectations, looks, seen_heads, np.int64(LONE), scene, settings)
+        match(expectations, looks, seen_heads, _LONE_HEADS, scene, settings)
 
     motion.observe(tracks, bodies, noise, scene, settings)
     if embeddings.shape[1]:

@@ -24,11 +24,15 @@ def solve(starts, edges, columns):
 def match_with_all_gains(expectations, boxes, scores, scenes, packed):
     """The track of each detection, and the gain of every pair with no index involved."""
     settings, no_looks = packed[0], np.empty((0, 0), np.float32)
-    bodies, _ = detections.read(boxes, scores, (0.5, 1.0), 0.0)
+    bodies, _ = detections.read(boxes, scores, 1.0, 0.0)
     gains = np.zeros((len(expectations), len(bodies)))
     for row in range(len(expectations)):
         for column in range(len(bodies)):
-            gains[row, column] = association.motion_gain(expectations[row], bodies[column], settings)
+            pair = expectations[row], bodies[column]
+            if settings.paper:
+                gains[row, column] = association._paper_gain(*pair, settings)
+            else:
+                gains[row, column] = association._likelihood_gain(*pair, settings)
     seen = association.Sightings(bodies, grid.build(bodies), no_looks)
     association.match(expectations, no_looks, seen, np.int64(association.ALL), scenes[0], settings)
     return bodies, gains

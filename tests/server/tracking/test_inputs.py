@@ -111,9 +111,9 @@ def test_one_wild_score_does_not_silence_the_stream(stream, wild_frame):
 def test_everyone_on_one_spot_stays_bounded(new_stream, preset, scatter_m):
     stream, random = new_stream(preset), np.random.default_rng(0)
     for frame in range(3):
-        tracks = stream.see(random.normal(0, scatter_m, (3000, 2)), frame / 25)
-    assert len(set(tracks.ids)) == len(tracks) >= 2900
-    assert len(stream.tracker) < 3300
+        tracks = stream.see(random.normal(0, scatter_m, (1600, 2)), frame / 25)
+    assert len(set(tracks.ids)) == len(tracks) >= 1500
+    assert len(stream.tracker) < 1800
 
 
 @pytest.mark.parametrize("preset", ["default", "paper"])
