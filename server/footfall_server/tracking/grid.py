@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from footfall_server.tracking.compiler import kernel
+from footfall_server.tracking.compiler import Record, kernel
 from footfall_server.tracking.store import LOG_HEIGHT, X, Y
 
 _LEVEL_STEP = math.log(3.0)
@@ -93,6 +93,16 @@ def build(detections: np.ndarray) -> Grid:
 
 
 @kernel
+def _holds(window: Window, entry: Record) -> bool:
+    return (
+        (abs(entry.x - window.x) <= window.reach_x)
+        & (abs(entry.y - window.y) <= window.reach_y)
+        & (window.min_log_size <= entry.log_size)
+        & (entry.log_size <= window.max_log_size)
+    )
+
+
+@kernel
 def search(grid: Grid, window: Window, limit: int, turn: int, found: np.ndarray) -> int:
     """Write the rows of the detections in the window to `found`, and return how many there are.
 
@@ -103,6 +113,12 @@ def search(grid: Grid, window: Window, limit: int, turn: int, found: np.ndarray)
     buckets = len(starts) - 2
     count = 0
     lowest = max(_level(window.min_log_size), grid.lowest_level)
+    cells = 4.0 * window.reach_x * window.reach_y / _CELL_SIZES[min(lowest, _LEVELS - 1)] ** 2
+    if len(entries) <= min(cells, limit):  # Reading everything once is quicker.
+        for index in range(len(entries)):
+            found[count] = entries[index].row
+            count += _holds(window, entries[index])
+        return count
     for level in range(lowest, min(_level(window.max_log_size), grid.highest_level) + 1):
         left = _cell(window.x - window.reach_x, level)
         columns = min(_cell(window.x + window.reach_x, level) - left + 1, buckets)
@@ -123,12 +139,5 @@ def search(grid: Grid, window: Window, limit: int, turn: int, found: np.ndarray)
             for index in range(first, first + run):
                 entry = entries[index if index < len(entries) else index - len(entries)]
                 found[count] = entry.row
-                count += (
-                    (entry.line == line)
-                    & (abs(entry.x - window.x) <= window.reach_x)
-                    & (abs(entry.y - window.y) <= window.reach_y)
-                    & (window.min_log_size <= entry.log_size)
-                    & (entry.log_size <= window.max_log_size)
-                    & (count < len(entries))
-                )
+                count += (entry.line == line) & _holds(window, entry) & (count < len(entries))
     return count
