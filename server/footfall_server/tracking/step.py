@@ -116,14 +116,19 @@ def _report(tracks: np.ndarray, seen: Sightings, scene: Record, settings: Record
     observed = np.empty(len(tracks), np.bool_)
     velocities, places = np.empty((len(tracks), 2)), np.empty((len(tracks), settings.axes))
     found = np.zeros(len(seen.detections) + 1, np.int32)
+    rows = np.full(len(tracks), NONE, np.int64)
+    for body in seen.detections:
+        if body.track != NONE:
+            rows[body.track] = body.row
     count = 0
     for row in range(len(tracks)):
         track = tracks[row]
-        if track.id == 0 or track.mean_confidence < settings.report_score:
+        if track.id == 0 or track.mean_confidence < settings.report_score or lifecycle.has_ended(track, settings):
             continue
         if track.missed_frames and not lifecycle.is_worth_predicting(track, seen, found, scene, settings):
             continue
         ids[count], scores[count], observed[count] = track.id, track.score, track.unseen_s == 0.0
+        rows[count] = rows[row]
         for axis in range(2):
             velocities[count, axis] = track.velocity[axis] + scene.pan[axis]
             places[count, axis] = track.place[axis]
@@ -132,7 +137,7 @@ def _report(tracks: np.ndarray, seen: Sightings, scene: Record, settings: Record
                 places[count, axis] -= half
                 places[count, axis + 2] = track.place[axis] + half
         count += 1
-    return ids[:count], scores[:count], observed[:count], velocities[:count], places[:count]
+    return ids[:count], scores[:count], observed[:count], velocities[:count], rows[:count], places[:count]
 
 
 @entry_point
@@ -192,8 +197,7 @@ def step(
         if head.track != NONE:
             heads.carry(store[head.track], head, settings)
             lifecycle.sighted(store[head.track], head, scene, settings)
+    columns = _report(store[: scene.held], seen, scene, settings)
     if settings.paper:
         ended = _remove_ended(store, looks, ended_ids, ended, scene, settings)
-
-    columns = _report(store[: scene.held], seen, scene, settings)
     return columns, ended_ids[:ended], rejected + rejected_heads, scene.held

@@ -36,6 +36,8 @@ class TrackUpdate(Tracks):
     rejected: int = 0
     """How many detections were dropped as bad: not finite, beyond ±1e9, or a box without area."""
     warning: str | None = None
+    detection_rows: np.ndarray = field(default_factory=_NO_IDS.copy)
+    """For each track, the row of its box or position among this frame's detections, or -1."""
 
 
 class Tracker:
@@ -72,6 +74,10 @@ class Tracker:
         """Go on exactly as the tracker that took the snapshot would. A bad snapshot changes nothing."""
         self._state = snapshots.load(snapshot, self._settings.axes, self._settings.paper)
 
+    def skip_ids(self, highest_id: int) -> None:
+        """Give no newcomer an ID up to this one."""
+        self._state.scene["last_id"] = max(highest_id, self._state.scene["last_id"][0])
+
     def _update(
         self,
         coordinates: np.ndarray,
@@ -100,9 +106,9 @@ class Tracker:
         state.time_s = time_s
         boxes, positions_m = (places, None) if self._settings.axes == 4 else (None, places)
         warning = self._weak_score_warning() if not state.held and len(scores) > rejected else None
-        ids, track_scores, observed, velocities = columns
+        ids, track_scores, observed, velocities, rows = columns
         return TrackUpdate(
-            ids, track_scores, observed, velocities, boxes, positions_m, ended_ids, rejected, warning
+            ids, track_scores, observed, velocities, boxes, positions_m, ended_ids, rejected, warning, rows
         )
 
     def _weak_score_warning(self) -> str | None:
