@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import typer
 
-from benchmarks.grace.terrace import FPS, PAIR, SEEDS, frame_sets, print_table, scored, trained
+from benchmarks.footage import TERRACE_FPS
+from benchmarks.grace.terrace import PAIR, SEEDS, frame_sets, print_table, scored, trained
 from footfall.detections import FloorDetections
 from footfall.files import Table
 from footfall.images import decode, resize
@@ -41,7 +42,8 @@ def detection_table(found: dict[int, FloorDetections]) -> Table:
 
 def figures(found: dict[int, FloorDetections], tracker: FloorTracker) -> list[float]:
     steps = [
-        (frame, tracker.update(one.positions_m, one.scores, frame / FPS)) for frame, one in found.items()
+        (frame, tracker.update(one.positions_m, one.scores, frame / TERRACE_FPS))
+        for frame, one in found.items()
     ]
     detected, tracked = scored(detection_table(found)), scored(Table.from_tracks(steps))
     return [detected.moda, detected.precision, detected.recall, tracked.mota, tracked.idf1]

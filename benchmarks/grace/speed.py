@@ -5,7 +5,8 @@ from pathlib import Path
 
 import typer
 
-from benchmarks.grace.terrace import CAMERAS, TERRACE, TEST_FRAMES, frame_sets, trained
+from benchmarks.footage import TERRACE, TERRACE_TEST
+from benchmarks.grace.terrace import CAMERAS, frame_sets, trained
 from benchmarks.grace.timing import eager, median_times_s, served_rate
 from footfall_models.grace.dataset import FloorDataset
 from footfall_models.grace.evaluation import accuracy, detect, feeds_of
@@ -23,7 +24,7 @@ def main(runs: Path = Path("build/grace"), device: Device = Device.AUTO) -> None
     manifest = package.manifest
     assert manifest.site
     assert manifest.score_mapping
-    frames = FloorDataset.read(TERRACE, manifest.site, TEST_FRAMES).frames
+    frames = FloorDataset.read(TERRACE, manifest.site, TERRACE_TEST).frames
     feeds = feeds_of(frames[0], manifest.input.sizes[0])
     foreign = "fp16" if device is Device.CPU else "int8"
     graphs = {name: Graph(package.graph(name), device) for name in manifest.precisions if name != foreign}

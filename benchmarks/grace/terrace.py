@@ -1,36 +1,25 @@
 """Training on Terrace and scoring through a real server."""
 
-import os
-import subprocess
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.footage import TERRACE, TERRACE_FPS, TERRACE_TEST, TERRACE_TRAINING, package
 from footfall import Client
-from footfall.commands.options import FrameRange
 from footfall.files import Table, read_table
 from footfall.sources.folder import numbered_images
-from footfall_server.detection.package import MANIFEST_FILE
 from footfall_server.scoring import Scores, score
 
-TERRACE = Path(os.environ.get("FOOTFALL_DATA", "../shared/data")) / "Terrace"
 CAMERAS = ("C1", "C2", "C3", "C4")
 PAIR = ("C1", "C3")
-FPS = 25
-TRAINING_FRAMES = FrameRange(0, 3000)
-TEST_FRAMES = FrameRange(3001, 4000)
 SEEDS = (0, 1, 2)
 
 
 def trained(out: Path, cameras: Sequence[str], seed: int, *options: str) -> Path:
     """The package in `out`, trained first if it is not there yet."""
-    if not (out / MANIFEST_FILE).exists():
-        command = [sys.executable, "-m", "footfall", "train", "grace", str(TERRACE), f"--out={out}"]
-        command += [f"--frames={TRAINING_FRAMES}", f"--cameras={','.join(cameras)}", f"--seed={seed}"]
-        subprocess.run([*command, *options], check=True, stdout=sys.stderr)
-    return out
+    chosen = f"--frames={TERRACE_TRAINING}", f"--cameras={','.join(cameras)}", f"--seed={seed}"
+    return package(out, "train", "grace", TERRACE, *chosen, *options)
 
 
 def frame_sets(cameras: Sequence[str]) -> dict[int, dict[str, bytes]]:
@@ -39,7 +28,7 @@ def frame_sets(cameras: Sequence[str]) -> dict[int, dict[str, bytes]]:
     return {
         frame: {camera: paths[camera][frame].read_bytes() for camera in cameras}
         for frame in paths[cameras[0]]
-        if frame in TEST_FRAMES
+        if frame in TERRACE_TEST
     }
 
 
@@ -51,7 +40,7 @@ def served(client: Client, package: Path, cameras: Sequence[str]) -> Scores:
     """Send these cameras' test frames with default settings. The model's other cameras count as lost."""
     sets = frame_sets(cameras)
     with client.stream("terrace", model=package.name) as stream:
-        results = list(stream.track_all((images, frame / FPS) for frame, images in sets.items()))
+        results = list(stream.track_all((images, frame / TERRACE_FPS) for frame, images in sets.items()))
     return scored(Table.from_tracks(zip(sets, (result.tracks for result in results), strict=True)))
 
 

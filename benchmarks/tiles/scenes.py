@@ -1,17 +1,16 @@
 """A simulated scene with the places and sizes of the people in one of PANDA's stills."""
 
 import json
-import os
-from pathlib import Path
 
 import numpy as np
 from scipy.optimize import least_squares
 
+from benchmarks.footage import DATA
 from footfall.site import Camera
 from footfall_server.simulation import Scene
 from footfall_server.simulation.gigapixel import PERSON_HEIGHT_M, mast_camera, scene_around
 
-PANDA = Path(os.environ.get("FOOTFALL_DATA", "../shared/data")) / "PANDA" / "coco_val2.json"
+PANDA = DATA / "PANDA" / "coco_val2.json"
 PERSON = 1
 FARTHEST_M = 600
 

@@ -2,9 +2,10 @@
 
 import typer
 
+from benchmarks.footage import DATA
+from benchmarks.report import print_header, print_row
 from benchmarks.trackers import contenders
-from benchmarks.trackers.report import print_header, print_row
-from benchmarks.trackers.sequences import DATA, mot17, mot20
+from benchmarks.trackers.sequences import mot17, mot20
 from footfall_server.scoring import pool
 
 STEPS = (1, 5, 12)

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.trackers.report import print_header, print_row
-from benchmarks.trackers.sequences import DATA
+from benchmarks.footage import DATA
+from benchmarks.report import print_header, print_row
 from footfall.files import Table, read_table
 from footfall_server.scoring import Scores, score
 from footfall_server.tracking import FloorTracker

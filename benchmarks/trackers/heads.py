@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.trackers.report import print_header, print_row
-from benchmarks.trackers.sequences import DATA, mot20
+from benchmarks.footage import DATA
+from benchmarks.report import print_header, print_row
+from benchmarks.trackers.sequences import mot20
 from footfall.files import Table, read_table
 from footfall_server.scoring import Scores, score
 from footfall_server.tracking import BoxTracker

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.report import print_header, print_row
 from benchmarks.trackers.crowd import Crowd
-from benchmarks.trackers.report import print_header, print_row
 from footfall_server.tracking import BoxTracker, warm_up
 
 FPS = 5.0

@@ -1,7 +1,6 @@
 """The public sequences that trackers are scored on."""
 
 import configparser
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,8 +9,6 @@ import numpy as np
 from benchmarks.trackers.contenders import Factory, Frame
 from footfall.files import Table, read_table
 from footfall_server.scoring import Scores, score
-
-DATA = Path(os.environ.get("FOOTFALL_DATA", "../shared/data"))
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from typing import Annotated
 import numpy as np
 import typer
 
+from benchmarks.report import print_header, print_row
 from benchmarks.trackers import contenders
 from benchmarks.trackers.contenders import Factory, Frame
 from benchmarks.trackers.crowd import Crowd
-from benchmarks.trackers.report import print_header, print_row
 from footfall_server.tracking import warm_up
 
 SCENES = {

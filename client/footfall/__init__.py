@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from footfall.tiles import LargeFrame as LargeFrame
     from footfall.tiles import Tile as Tile
     from footfall.tiles import TiledFrame as TiledFrame
+    from footfall.wire.endpoints import Tls as Tls
 
 # Loaded on use: gRPC, NumPy and OpenCV together would double the time of `footfall --help`.
 _MODULES = {
@@ -29,6 +30,7 @@ _MODULES = {
     "Site": "site",
     "Tile": "tiles",
     "TiledFrame": "tiles",
+    "Tls": "wire.endpoints",
     "Track": "results",
     "local_server": "local",
 }

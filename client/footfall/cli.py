@@ -1,6 +1,7 @@
 """The root command. Subcommands come from the `footfall.commands` entry points of all three packages."""
 
 import logging
+import re
 import sys
 from importlib.metadata import entry_points, version
 from typing import Annotated
@@ -15,7 +16,7 @@ GROUP_HELP = {
     "train": "Train a detector on labelled frames.",
 }
 SERVER_MODULES = {"aiohttp", "filelock", "grpc_health", "grpc_reflection", "numba", "onnxruntime"}
-SERVER_MODULES |= {"cachetools", "platformdirs", "prometheus_client", "scipy"}
+SERVER_MODULES |= {"cachetools", "platformdirs", "prometheus_client", "pythonjsonlogger", "scipy"}
 MODELS_MODULES = {"huggingface_hub", "onnx", "safetensors", "timm", "torch", "torchvision"}
 MODELS_MODULES |= {"onnxscript", "transformers"}
 
@@ -52,7 +53,7 @@ def _missing_extra(module: str) -> str | None:
         return "the `cpu` extra (or `gpu` on an NVIDIA host): pip install '.[cpu]'"
     if module in MODELS_MODULES:
         return "the `models` extra: pip install '.[models]'"
-    return None
+    return "the `ray` extra: pip install '.[ray]'" if module == "ray" else None
 
 
 class _Warnings(logging.Handler):
@@ -65,8 +66,12 @@ class _Warnings(logging.Handler):
 def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     logging.getLogger("footfall").addHandler(_Warnings(logging.WARNING))
+    asked = next(iter(sys.argv[1:]), None)
+    # Any other message about such an argument would repeat its password.
+    if asked != "track" and any(re.search(r"://.*@", argument) for argument in sys.argv):
+        sys.exit("error: only `footfall track` takes a camera's address; record some footage to a file first")
     try:
-        build_app(next(iter(sys.argv[1:]), None))()
+        build_app(asked)()
     except (FootfallError, OSError) as error:
         sys.exit(f"error: {error}")
     except ModuleNotFoundError as error:

@@ -28,6 +28,12 @@ class StreamInUseError(FootfallError):
     status = "ALREADY_EXISTS"
 
 
+class AuthenticationError(FootfallError):
+    """The token is missing or wrong."""
+
+    status = "UNAUTHENTICATED"
+
+
 class LimitError(FootfallError):
     """The input is past a stated limit."""
 

@@ -24,6 +24,11 @@ _REDUCTIONS = {1: 0, 2: cv2.IMREAD_REDUCED_GRAYSCALE_2, 4: cv2.IMREAD_REDUCED_GR
 _REDUCTIONS[8] = cv2.IMREAD_REDUCED_GRAYSCALE_8
 
 
+def same_aspect(one: Size, other: Size) -> bool:
+    """Whether one size is the other, scaled and rounded to whole pixels."""
+    return min(*one, *other) > 0 and abs(one[0] * other[1] - one[1] * other[0]) <= max(*one, *other)
+
+
 def stated_size(data: bytes) -> Size | None:
     """What a JPEG's or PNG's header claims, or None if the data is neither."""
     try:
@@ -39,6 +44,12 @@ def decode(data: bytes, reduction: int = 1) -> np.ndarray | None:
         return cv2.imdecode(np.frombuffer(data, np.uint8), flags)
     except cv2.error:  # no data, or more than 2³⁰ pixels
         return None
+
+
+def encode_jpeg(image: np.ndarray, quality: int = 90) -> bytes:
+    """Of RGB pixels."""
+    bgr = cv2.cvtColor(image, cv2.COLOR_RGB2BGR)
+    return cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
 def read_image(path: Path) -> np.ndarray:

@@ -1,6 +1,6 @@
 """What a stream answers. Tracks are columns of arrays; iterate over them for one object a person."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -17,6 +17,8 @@ class Track:
     box: tuple[float, float, float, float] | None
     """Left, top, right, bottom, in pixels."""
     position_m: tuple[float, float] | None
+    view_boxes: dict[str, tuple[float, float, float, float]]
+    """Of a floor track: its box in each camera that has it in view."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -29,6 +31,8 @@ class Tracks:
     velocities: np.ndarray
     boxes: np.ndarray | None = None
     positions_m: np.ndarray | None = None
+    view_boxes: Mapping[str, np.ndarray] = field(default_factory=dict, kw_only=True)
+    """Of floor tracks: (n, 4) for each camera, with NaN where a track is out of its view."""
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -38,7 +42,43 @@ class Tracks:
             return [None] * len(self) if column is None else list(map(tuple, column.tolist()))
 
         scalars = self.ids.tolist(), self.scores.tolist(), self.observed.tolist()
-        return map(Track, *scalars, rows(self.velocities), rows(self.boxes), rows(self.positions_m))
+        views: list[dict] = [{} for _ in range(len(self))]
+        for camera, boxes in self.view_boxes.items():
+            for row in np.flatnonzero(~np.isnan(boxes[:, 0])).tolist():
+                views[row][camera] = tuple(boxes[row].tolist())
+        return map(Track, *scalars, rows(self.velocities), rows(self.boxes), rows(self.positions_m), views)
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    kind: str
+    """`enter` or `exit` of a zone; `forward` or `backward` over a line."""
+    name: str
+    track_id: int
+    dwell_s: float = 0.0
+    """Of an exit: the time spent in the zone."""
+
+
+@dataclass(frozen=True, slots=True)
+class ZoneCount:
+    """Totals run from the start of the epoch."""
+
+    dwell_s: dict[int, float]
+    """By track ID, how long each person in the zone has been there."""
+    entries: int
+    exits: int
+    total_dwell_s: float
+    """Of those who have left."""
+
+    @property
+    def occupancy(self) -> int:
+        return len(self.dwell_s)
+
+
+@dataclass(frozen=True, slots=True)
+class LineCount:
+    forward: int
+    backward: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,3 +107,12 @@ class Result:
     warnings: tuple[str, ...] = ()
     timings_s: dict[str, float] = field(default_factory=dict)
     """Time in the server: `queue`, `decode`, `detect`, `track` and their `total`."""
+    events: tuple[Event, ...] = ()
+    zones: dict[str, ZoneCount] = field(default_factory=dict)
+    lines: dict[str, LineCount] = field(default_factory=dict)
+    disagreements_m: dict[str, float] = field(default_factory=dict)
+    """Of fused views: how far each camera's people have lately stood from where the others put them."""
+    suspect_cameras: tuple[str, ...] = ()
+    """Those that seem to have been knocked."""
+    skipped: int = 0
+    """For a watcher: how many results before this one it was too slow for."""

@@ -6,6 +6,7 @@ from collections import Counter, deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import repeat
 
 import numpy as np
 
@@ -24,13 +25,22 @@ log = logging.getLogger("footfall")
 class Tally:
     tracked: int = 0
     drops: Counter[str] = field(default_factory=Counter)
-    ids: set[int] = field(default_factory=set)
+    unsent: int = 0
+    people: int = 0
     seconds: float = 0.0
+    last: Result | None = None
+    _alive: set[tuple[str, int]] = field(default_factory=set)
 
     def add(self, frame: int, result: Result) -> None:
         if not result.drop:
             self.tracked += 1
-            self.ids.update(result.tracks.ids.tolist())
+            self.last, newcomers = (
+                result,
+                set(zip(repeat(result.epoch), result.tracks.ids.tolist())) - self._alive,
+            )
+            self.people += len(newcomers)
+            self._alive |= newcomers
+            self._alive.difference_update(zip(repeat(result.epoch), result.ended_ids))
             return
         self.drops[result.drop.reason] += 1
         if self.drops[result.drop.reason] == 1:
@@ -42,11 +52,21 @@ class Tally:
 
     def __str__(self) -> str:
         drops = "".join(f"; {count} dropped as {reason}" for reason, count in self.drops.items())
-        return f"{len(self.ids)} tracks in {self.tracked} frame sets, {self.rate:.1f} a second{drops}"
+        drops += f"; {self.unsent} camera frames not sent" if self.unsent else ""
+        return f"{self.people} tracks in {self.tracked} frame sets, {self.rate:.1f} a second{drops}"
+
+    def counts(self) -> Iterator[str]:
+        for name, line in self.last.lines.items() if self.last else ():
+            yield f"{name}: {line.forward} forward, {line.backward} backward"
+        for name, zone in self.last.zones.items() if self.last else ():
+            dwell = f", who stayed {zone.total_dwell_s / zone.exits:.1f} s on average" if zone.exits else ""
+            yield f"{name}: {zone.entries} entered and {zone.exits} left{dwell}"
 
 
-def track_source(stream: Stream, source: Source[Payload], writers: Sequence[Writer]) -> Tally:
-    """The stream must have been opened for RGB."""
+def track_source(
+    stream: Stream, source: Source[Payload], writers: Sequence[Writer], tally: Tally | None = None
+) -> Tally:
+    """The stream must have been opened for RGB. A `tally` of the caller's outlives an interruption."""
     in_flight: deque[Capture[Payload]] = deque()
 
     def frame_sets() -> Iterator[tuple[Payload, float]]:
@@ -54,7 +74,7 @@ def track_source(stream: Stream, source: Source[Payload], writers: Sequence[Writ
             in_flight.append(capture)
             yield capture.content, capture.time_s
 
-    tally, started = Tally(), time.perf_counter()
+    tally, started = tally or Tally(), time.perf_counter()
     with progress_bar() as progress, closing(stream.track_all(frame_sets())) as results:
         task = progress.add_task("tracking", total=source.count, note="")
         for result in results:

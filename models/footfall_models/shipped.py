@@ -10,6 +10,7 @@ import typer
 from footfall.commands.options import FrameRange
 from footfall_models.commands.summary import print_summary
 from footfall_models.dynamictrack import train as dynamictrack
+from footfall_models.dynamictrack.data.formats import SIMULATOR, opened
 from footfall_models.grace import train as grace
 from footfall_models.grace.dataset import FloorDataset, site_of
 from footfall_server.detection.catalog import SHIPPED
@@ -44,7 +45,8 @@ def plaza(work: Path) -> Package:
 
 
 def crowd(work: Path) -> Package:
-    trained = dynamictrack.train(Path("simulator"), work / "run", FrameRange(), steps=CROWD_STEPS)
+    with opened(SIMULATOR, FrameRange()) as pictures:
+        trained = dynamictrack.train(pictures, work / "run", steps=CROWD_STEPS)
     return ship(trained, "crowd", "Cuts of simulated gigapixel scenes. It knows only simulated people.")
 
 

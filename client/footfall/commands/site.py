@@ -1,13 +1,18 @@
 """`footfall site import` and `footfall site check`."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from footfall.commands import connection as remote
+from footfall.commands.options import FrameRange, Frames
 from footfall.errors import InputError
+from footfall.local import GENERAL_DETECTOR
 
 if TYPE_CHECKING:
+    from footfall.results import Result
     from footfall.site.coverage import Coverage
 
 
@@ -38,12 +43,24 @@ def check_site(
         ),
     ] = None,
     out: Annotated[Path | None, typer.Option(help=".png or .jpg. Default: FILE.check.png, here.")] = None,
+    compare: Annotated[
+        bool, typer.Option(help="With videos or folders: find people, and measure how the cameras disagree.")
+    ] = True,
+    model: remote.Model = None,
+    frames: Frames = None,
+    server: remote.Server = None,
+    token: remote.Token = None,
+    tls_ca: remote.TlsCa = None,
+    client_cert: remote.ClientCert = None,
+    client_key: remote.ClientKey = None,
 ) -> None:
     """Draw the floor on each view, show what the cameras cover, and question unlikely calibrations."""
     from footfall.site import Site
+    from footfall.site.agreement import measure
     from footfall.site.coverage import Coverage
     from footfall.site.picture import save_picture, site_picture
     from footfall.site.stills import first_images
+    from footfall.sources.folder import IMAGE_SUFFIXES
 
     out, sources = out or Path(f"{file.stem}.check.png"), sources or []
     if out.resolve() in [path.resolve() for path in (file, *sources)]:
@@ -56,6 +73,28 @@ def check_site(
         print(f"\nWrote {out}. Each post must stand on the same spot in every view, as tall as a person.")
     else:
         print(f"\nWrote {out}. Add a SOURCE for each camera to see the grid on real frames.")
+    stills = any(source.suffix.lower() in IMAGE_SUFFIXES for source in sources)
+    if compare and len(images) > 1 and not stills:
+        with ExitStack() as stack:
+            connection = remote.Connection(server, token, tls_ca, client_cert, client_key)
+            client = connection.open(stack, model or GENERAL_DETECTOR)
+            result = measure(
+                client, remote.served_name(model), coverage.site, sources, frames or FrameRange()
+            )
+        _report_disagreement(coverage.site.camera_names, result)
+
+
+def _report_disagreement(cameras: tuple[str, ...], result: "Result | None") -> None:
+    if not (result and result.disagreements_m):
+        print(
+            "\nDisagreement is unknown: it takes a box detector, and --frames with people in several views."
+        )
+        return
+    print("\nDisagreement: how far each camera's people stand from where the others put them.")
+    for name in cameras:
+        metres = result.disagreements_m.get(name)
+        verdict = "  <- knocked, or wrongly calibrated" if name in result.suspect_cameras else ""
+        print(f"  {name}: {'too few people in common' if metres is None else f'{metres:.2f} m'}{verdict}")
 
 
 def _report(coverage: "Coverage", images: dict | None = None) -> None:

@@ -85,9 +85,31 @@ class JsonlWriter(TextWriter):
             "drop": result.drop and asdict(result.drop),
             "missing_cameras": result.missing_cameras,
             "warnings": result.warnings,
+            "events": list(map(asdict, result.events)),
+            "occupancy": {name: zone.occupancy for name, zone in result.zones.items()},
+            "crossings": {name: asdict(line) for name, line in result.lines.items()},
         }
         record |= {key: value for key, value in when_present.items() if value}
         return json.dumps(record, separators=(",", ":")) + "\n"
+
+
+class CountsWriter(TextWriter):
+    """A row for each event, with the totals of its zone or line after that frame set."""
+
+    _header = "frame,time_s,name,event,id,dwell_s,occupancy,entries,forward,backward\n"
+
+    def _text(self, frame: int, result: Result) -> str:
+        rows, self._header = [self._header], ""
+        for event in result.events:
+            dwell = f"{event.dwell_s:.2f}" if event.kind == "exit" else ""
+            if zone := result.zones.get(event.name):
+                totals = f"{zone.occupancy},{zone.entries},,"
+            else:
+                totals = f",,{result.lines[event.name].forward},{result.lines[event.name].backward}"
+            rows.append(
+                f"{frame},{result.time_s:.6f},{event.name},{event.kind},{event.track_id},{dwell},{totals}\n"
+            )
+        return "".join(rows)
 
 
 def _places(tracks: Tracks) -> np.ndarray:
@@ -117,4 +139,9 @@ def _objects(tracks: Tracks) -> list[dict]:
         "observed": tracks.observed.tolist(),
         "velocity": rounded(tracks.velocities, 3),
     }
+    if tracks.view_boxes:
+        columns["view_boxes"] = [
+            {camera: np.round(box, 2).tolist() for camera, box in track.view_boxes.items()}
+            for track in tracks
+        ]
     return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]

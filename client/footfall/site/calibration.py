@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 from xml.etree import ElementTree
 
 import cv2
@@ -11,8 +13,11 @@ from pydantic import ValidationError
 
 from footfall.errors import InputError, invalid_fields
 from footfall.site.camera import Camera
-from footfall.site.lens import Lens, Pinhole, Tsai
+from footfall.site.lens import Fisheye, Lens, Pinhole, Tsai
 from footfall.site.pose import angles_from_rotation
+
+_MATRIX_KEYS = "camera_matrix", "cameraMatrix", "K"
+_DISTORTION_KEYS = "distortion_coefficients", "dist_coeffs", "distCoeffs", "D"
 
 
 def camera_from_matrices(
@@ -53,16 +58,41 @@ def camera_from_matrices(
         raise invalid_fields(f"camera {name}", error) from None
 
 
-def read_opencv_camera(
-    name: str, size_px: tuple[int, int], intrinsic: Path, extrinsic: Path, unit_m: float
+@dataclass(frozen=True, eq=False)
+class Intrinsics:
+    matrix: np.ndarray
+    lens: Lens
+
+    @classmethod
+    def plain(cls, size_px: tuple[int, int], focal_px: float) -> Self:
+        """Square pixels, the axis in the image's middle, and no distortion."""
+        x, y = (np.array(size_px) - 1) / 2
+        return cls(np.array([[focal_px, 0, x], [0, focal_px, y], [0, 0, 1]]), Pinhole())
+
+
+def read_intrinsics(path: Path, fisheye: bool = False, size_px: tuple[int, int] | None = None) -> Intrinsics:
+    """If the file states the size that it was calibrated at, that must be `size_px`."""
+    with _reading(path):
+        storage = _storage(path)
+        matrix, distortion = _stored_arrays(storage, _MATRIX_KEYS, _DISTORTION_KEYS)
+        lens = (Fisheye if fisheye else Pinhole)(distortion=distortion.tolist())
+        optics = Intrinsics(matrix.reshape(3, 3), lens)
+        stated = [storage.getNode(key) for key in ("image_width", "image_height")]
+        own_px = tuple(int(node.real()) for node in stated if not node.empty())
+    if size_px and own_px and own_px != size_px:
+        raise InputError(
+            "{} is for images of {}, and these are {}x{}".format(path, "x".join(map(str, own_px)), *size_px)
+        )
+    return optics
+
+
+def read_opencv_pose(
+    name: str, size_px: tuple[int, int], optics: Intrinsics, extrinsic: Path, unit_m: float
 ) -> Camera:
-    with _reading(intrinsic):
-        matrix, distortion = _stored_arrays(intrinsic, "camera_matrix", "distortion_coefficients")
-        lens = Pinhole(distortion=distortion.tolist())
-        matrix = matrix.reshape(3, 3)
     with _reading(extrinsic):
-        rvec, tvec = _stored_arrays(extrinsic, "rvec", "tvec")
-        return camera_from_matrices(name, size_px, matrix, cv2.Rodrigues(rvec)[0], unit_m * tvec, lens)
+        rvec, tvec = _stored_arrays(_storage(extrinsic), ("rvec", "R"), ("tvec", "T", "t"))
+        rotation = rvec.reshape(3, 3) if rvec.size == 9 else cv2.Rodrigues(rvec)[0]
+        return camera_from_matrices(name, size_px, optics.matrix, rotation, unit_m * tvec, optics.lens)
 
 
 def read_tsai_camera(name: str, path: Path) -> Camera:
@@ -81,13 +111,17 @@ def read_tsai_camera(name: str, path: Path) -> Camera:
         )
 
 
-def _stored_arrays(path: Path, *keys: str) -> Iterator[np.ndarray]:
+def _storage(path: Path) -> cv2.FileStorage:
     storage = cv2.FileStorage()
     storage.open(path.read_text(encoding="utf-8-sig"), cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY)
-    for key in keys:
-        node = storage.getNode(key)
-        if node.empty():
-            raise KeyError(key)
+    return storage
+
+
+def _stored_arrays(storage: cv2.FileStorage, *usual_keys: tuple[str, ...]) -> Iterator[np.ndarray]:
+    for keys in usual_keys:
+        node = next((node for node in map(storage.getNode, keys) if not node.empty()), None)
+        if node is None:
+            raise KeyError(keys[0])
         yield (
             node.mat().ravel() if node.isMap() else np.array([node.at(i).real() for i in range(node.size())])
         )

@@ -1,6 +1,5 @@
 """One calibrated camera. Pixel (0, 0) is the centre of the top left pixel, as in OpenCV."""
 
-import re
 from typing import Annotated, Self
 
 import numpy as np
@@ -8,18 +7,23 @@ from numpy.typing import ArrayLike
 from pydantic import Field, field_validator
 
 from footfall.errors import InputError
+from footfall.images import same_aspect
 from footfall.site.lens import Lens, Pinhole, valid_radius
 from footfall.site.pose import rotation_from_angles
-from footfall.site.schema import MAX_IMAGE_SIDE_PX, Coordinate, Part
+from footfall.site.schema import Coordinate, Name, Part, Side
 
-Side = Annotated[int, Field(gt=0, le=MAX_IMAGE_SIDE_PX)]
 Focal = Annotated[float, Field(ge=1, le=1e7)]
 Centre = Annotated[float, Field(ge=-1e7, le=1e7)]
 Angle = Annotated[float, Field(ge=-360, le=360)]
 
+_PERSON_OUTLINE_M = np.array(
+    [(0, 0, 1.75)]
+    + [(x * r, y * r, z) for r, z in [(0.15, 0), (0.3, 1.2)] for x, y in [(1, 0), (0, 1), (-1, 0), (0, -1)]]
+)
+
 
 class Camera(Part):
-    name: str = Field(max_length=64)
+    name: Name
     width_px: Side
     height_px: Side
     focal_px: tuple[Focal, Focal]
@@ -34,13 +38,6 @@ class Camera(Part):
     mirrored: bool = False
     """The image is flipped left to right, or the site's axes are left-handed."""
     lens: Lens = Pinhole()
-
-    @field_validator("name")
-    @classmethod
-    def _usable_as_folder_and_option(cls, name: str) -> str:
-        if not re.fullmatch(r"\w([\w .-]*\w)?", name):
-            raise ValueError(f"{name!r} must be letters and digits, with only spaces, . _ or - between them")
-        return name
 
     @field_validator("position_m")
     @classmethod
@@ -94,11 +91,16 @@ class Camera(Part):
         reach_m = self.position_m[2] / np.where(valid, -directions[..., 2], np.nan)
         return self.position_m[:2] + directions[..., :2] * reach_m[..., None], valid
 
+    def person_boxes(self, positions_m: np.ndarray) -> np.ndarray:
+        """The box (n, 4) of a person of usual size at each floor position; NaN if it is out of view."""
+        pixels, valid = self.project(np.insert(positions_m, 2, 0, axis=1)[:, None] + _PERSON_OUTLINE_M)
+        boxes = np.hstack([pixels.min(axis=1), pixels.max(axis=1)]) + 0.5
+        boxes = boxes.clip(0, (self.width_px, self.height_px) * 2)
+        in_view = valid.all(axis=1) & (boxes[:, 2:] > boxes[:, :2]).all(axis=1)
+        return np.where(in_view[:, None], boxes, np.nan)
+
     def has_aspect(self, width_px: int, height_px: int) -> bool:
-        """Whether that size is this camera's, scaled and rounded to whole pixels."""
-        mismatch = abs(width_px * self.height_px - height_px * self.width_px)
-        allowed = max(self.width_px, self.height_px, width_px, height_px)
-        return min(width_px, height_px) > 0 and mismatch <= allowed
+        return same_aspect((width_px, height_px), (self.width_px, self.height_px))
 
     def resized(self, width_px: int, height_px: int) -> Self:
         """The camera whose images are this one's, resized. Another shape is a crop, and is refused."""

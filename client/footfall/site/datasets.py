@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from footfall.errors import InputError
-from footfall.site.calibration import read_opencv_camera, read_tsai_camera
+from footfall.site.calibration import read_intrinsics, read_opencv_pose, read_tsai_camera
 from footfall.site.camera import Camera
 from footfall.site.model import Floor, Site
 
@@ -32,12 +32,12 @@ def _pets_camera(name: str, path: Path) -> Camera:
 def _wildtrack_camera(name: str, path: Path) -> Camera:
     # The distributed images are already undistorted, so `intrinsic_original` does not describe them.
     intrinsic = path.parents[1] / "intrinsic_zero" / path.name.replace("extr_", "intr_")
-    return read_opencv_camera(name, FULL_HD, intrinsic, path, unit_m=0.01)
+    return read_opencv_pose(name, FULL_HD, read_intrinsics(intrinsic), path, unit_m=0.01)
 
 
 def _multiviewx_camera(name: str, path: Path) -> Camera:
     intrinsic = path.parents[1] / "intrinsic" / path.name.replace("extr_", "intr_")
-    return read_opencv_camera(name, FULL_HD, intrinsic, path, unit_m=1)
+    return read_opencv_pose(name, FULL_HD, read_intrinsics(intrinsic), path, unit_m=1)
 
 
 @dataclass(frozen=True)

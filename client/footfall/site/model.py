@@ -1,20 +1,19 @@
 """A site, and its form as `site.toml`."""
 
-import re
-import tomllib
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
-import tomli_w
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, field_validator, model_validator
 
-from footfall.errors import InputError, LimitError, invalid_fields
+from footfall.errors import InputError
 from footfall.site.camera import Camera
 from footfall.site.difference import camera_difference
-from footfall.site.schema import MAX_CAMERAS, MAX_FILE_CHARACTERS, MAX_FLOOR_SIDE_M, Coordinate, Part
+from footfall.site.layout import Layout, read_text, read_toml
+from footfall.site.schema import MAX_CAMERAS, MAX_FLOOR_SIDE_M, Coordinate, Part
+from footfall.site.shapes import Shape
 
 
 class Floor(Part):
@@ -54,9 +53,7 @@ class Floor(Part):
         return "x {:g} to {:g} m, y {:g} to {:g} m".format(*self.x_m, *self.y_m)
 
 
-class Site(Part):
-    format_version: Literal[1] = 1
-    name: str = Field(default="site", min_length=1, max_length=200)
+class Site(Layout):
     floor: Floor
     cameras: tuple[Camera, ...] = Field(max_length=MAX_CAMERAS)
 
@@ -70,18 +67,40 @@ class Site(Part):
             raise ValueError(f"{count} cameras are named {name}")
         return cameras
 
+    @model_validator(mode="after")
+    def _pixels_have_a_camera(self) -> Self:
+        if self.frame_px:
+            raise ValueError(
+                "frame_px is for a file without cameras; here points_px are in a camera's own size"
+            )
+        for shape in self.shapes:
+            if shape.points_px and not (
+                shape.camera in self.camera_names if shape.camera else len(self.cameras) == 1
+            ):
+                raise ValueError(
+                    f"{shape.name} is in pixels: set its camera to one of {', '.join(self.camera_names)}"
+                )
+        return self
+
+    def camera_of(self, shape: Shape) -> Camera:
+        return self.cameras[self.camera_names.index(shape.camera) if shape.camera else 0]
+
     @property
     def camera_names(self) -> tuple[str, ...]:
         return tuple(camera.name for camera in self.cameras)
 
     def select(self, names: Iterable[str] | None) -> Self:
-        """The site with only these cameras, in the site's order. None keeps them all."""
+        """The site with only these cameras, in its own order, and their shapes. None keeps them all."""
         wanted = set(self.camera_names if names is None else names)
         unknown = sorted(wanted.difference(self.camera_names))
         if unknown or not wanted:
             fault = f"has no camera {', '.join(map(repr, unknown))}" if unknown else "needs a camera"
             raise InputError(f"site {self.name!r} {fault}; its cameras are {', '.join(self.camera_names)}")
-        return self.model_copy(update={"cameras": tuple(c for c in self.cameras if c.name in wanted)})
+        kept = {
+            kind: tuple(shape for shape in getattr(self, kind) if not shape.camera or shape.camera in wanted)
+            for kind in ("zones", "lines", "masks")
+        }
+        return self.model_copy(update=kept | {"cameras": tuple(c for c in self.cameras if c.name in wanted)})
 
     def geometry_difference(self, other: "Site") -> str | None:
         """Why a model trained for `other` is wrong here, or None. Cameras pair by order, not by name."""
@@ -92,26 +111,12 @@ class Site(Part):
         found = filter(None, map(camera_difference, self.cameras, other.cameras))
         return "; ".join(found) or None
 
-    @classmethod
-    def from_toml(cls, text: str, source: str = "the site") -> Self:
-        if len(text) > MAX_FILE_CHARACTERS:
-            raise LimitError(f"{source} is past the limit of {MAX_FILE_CHARACTERS:,} characters")
-        try:
-            return cls.model_validate(tomllib.loads(text))
-        except ValidationError as error:
-            raise invalid_fields(source, error) from None
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"{source} is not valid TOML: {error}") from None
 
-    def to_toml(self) -> str:
-        # tomli-w gives each number of an array a line of its own, which makes a camera a page long.
-        text = tomli_w.dumps(self.model_dump())
-        return re.sub(r"\[\n([^]]+),\n]", lambda array: f"[{' '.join(array[1].split())}]", text)
+def layout_from_toml(text: str, source: str = "the site") -> Layout:
+    """A whole Site if the text has any geometry."""
+    fields = read_toml(text, source)
+    return (Site if {"floor", "cameras"} & fields.keys() else Layout).from_fields(fields, source)
 
-    @classmethod
-    def load(cls, path: Path | str) -> Self:
-        with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
-            return cls.from_toml(file.read(MAX_FILE_CHARACTERS + 1), str(path))
 
-    def save(self, path: Path | str) -> None:
-        Path(path).write_text(self.to_toml(), encoding="utf-8")
+def load_layout(path: Path | str) -> Layout:
+    return layout_from_toml(read_text(path), str(path))

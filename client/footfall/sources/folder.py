@@ -1,7 +1,7 @@
 """A folder of numbered images. The last number in a name is its frame."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from footfall.commands.options import FrameRange
@@ -35,6 +35,7 @@ class ImageFolder:
     def __init__(self, path: Path, fps: float | None = None, frames: FrameRange = ALL_FRAMES) -> None:
         self._images = {frame: image for frame, image in numbered_images(path).items() if frame in frames}
         self.fps = fps or sequence_fps(path)
+        self.numbers: Sequence[int] = list(self._images)
         self.count: int | None = len(self._images)
 
     def __iter__(self) -> Iterator[Capture[Image]]:

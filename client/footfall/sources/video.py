@@ -1,7 +1,7 @@
 """A video file. Its frames count from 1."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import av
@@ -15,6 +15,11 @@ from footfall.sources.rates import ASSUMED_FPS
 log = logging.getLogger("footfall")
 
 
+def upright_pixels(frame: av.VideoFrame) -> np.ndarray:
+    """Phones store frames as the sensor lies, with a note of how to turn them."""
+    return np.ascontiguousarray(np.rot90(frame.to_ndarray(format="rgb24"), round(frame.rotation / 90)))
+
+
 class VideoFile:
     """Times are the file's own, which may be uneven, unless `fps` overrules them."""
 
@@ -26,9 +31,12 @@ class VideoFile:
             if not container.streams.video:
                 raise InputError(f"{path} holds no video")
             stream = container.streams.video[0]
-            self.fps = fps or float(stream.average_rate or stream.guessed_rate or ASSUMED_FPS)
-            last = min(stream.frames, frames.last)
-            self.count = max(0, last - max(1, frames.first) + 1) if stream.frames else None
+            # Some containers state only a duration.
+            own_fps = float(stream.average_rate or stream.guessed_rate or ASSUMED_FPS)
+            length = stream.frames or round((container.duration or 0) / av.time_base * own_fps)
+        self.fps = fps or own_fps
+        self.numbers: Sequence[int] = range(max(1, frames.first), min(length, frames.last) + 1)
+        self.count = len(self.numbers) if length else None
 
     def __iter__(self) -> Iterator[Capture[np.ndarray]]:
         start_s = None
@@ -40,9 +48,7 @@ class VideoFile:
                 start_s = frame.time - time_s if start_s is None else start_s
                 time_s = frame.time - start_s
             if number in self._frames:
-                # Phones store frames as the sensor lies, with a note of how to turn them.
-                upright = np.rot90(frame.to_ndarray(format="rgb24"), round(frame.rotation / 90))
-                yield Capture(number, time_s, np.ascontiguousarray(upright))
+                yield Capture(number, time_s, upright_pixels(frame))
 
     def _decoded(self) -> Iterator[tuple[int, av.VideoFrame]]:
         """A damaged packet costs its own frame, whose number is skipped so that later ones keep theirs."""

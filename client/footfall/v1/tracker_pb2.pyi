@@ -7,6 +7,12 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class Checkpoints(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    CHECKPOINTS_UNSPECIFIED: _ClassVar[Checkpoints]
+    CHECKPOINTS_PERIODIC: _ClassVar[Checkpoints]
+    CHECKPOINTS_EVERY_RESULT: _ClassVar[Checkpoints]
+
 class TrackerPreset(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
     TRACKER_PRESET_UNSPECIFIED: _ClassVar[TrackerPreset]
@@ -27,6 +33,14 @@ class Encoding(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     ENCODING_RAW_RGB: _ClassVar[Encoding]
     ENCODING_RAW_BGR: _ClassVar[Encoding]
 
+class EventKind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    EVENT_KIND_UNSPECIFIED: _ClassVar[EventKind]
+    EVENT_KIND_ENTER: _ClassVar[EventKind]
+    EVENT_KIND_EXIT: _ClassVar[EventKind]
+    EVENT_KIND_FORWARD: _ClassVar[EventKind]
+    EVENT_KIND_BACKWARD: _ClassVar[EventKind]
+
 class Space(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
     SPACE_UNSPECIFIED: _ClassVar[Space]
@@ -44,6 +58,9 @@ class DropReason(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     DROP_REASON_OVERLOAD: _ClassVar[DropReason]
     DROP_REASON_DETECTOR_FAILED: _ClassVar[DropReason]
     DROP_REASON_CANCELLED: _ClassVar[DropReason]
+CHECKPOINTS_UNSPECIFIED: Checkpoints
+CHECKPOINTS_PERIODIC: Checkpoints
+CHECKPOINTS_EVERY_RESULT: Checkpoints
 TRACKER_PRESET_UNSPECIFIED: TrackerPreset
 TRACKER_PRESET_DEFAULT: TrackerPreset
 TRACKER_PRESET_PAPER: TrackerPreset
@@ -55,6 +72,11 @@ ENCODING_JPEG: Encoding
 ENCODING_PNG: Encoding
 ENCODING_RAW_RGB: Encoding
 ENCODING_RAW_BGR: Encoding
+EVENT_KIND_UNSPECIFIED: EventKind
+EVENT_KIND_ENTER: EventKind
+EVENT_KIND_EXIT: EventKind
+EVENT_KIND_FORWARD: EventKind
+EVENT_KIND_BACKWARD: EventKind
 SPACE_UNSPECIFIED: Space
 SPACE_BOXES: Space
 SPACE_FLOOR: Space
@@ -77,42 +99,102 @@ class TrackRequest(_message.Message):
     def __init__(self, open: _Optional[_Union[Open, _Mapping]] = ..., frame_set: _Optional[_Union[FrameSet, _Mapping]] = ...) -> None: ...
 
 class TrackResponse(_message.Message):
-    __slots__ = ("opened", "result", "tiles_wanted")
+    __slots__ = ("opened", "result", "tiles_wanted", "received", "checkpoint")
     OPENED_FIELD_NUMBER: _ClassVar[int]
     RESULT_FIELD_NUMBER: _ClassVar[int]
     TILES_WANTED_FIELD_NUMBER: _ClassVar[int]
+    RECEIVED_FIELD_NUMBER: _ClassVar[int]
+    CHECKPOINT_FIELD_NUMBER: _ClassVar[int]
     opened: Opened
     result: Result
     tiles_wanted: TilesWanted
-    def __init__(self, opened: _Optional[_Union[Opened, _Mapping]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., tiles_wanted: _Optional[_Union[TilesWanted, _Mapping]] = ...) -> None: ...
+    received: Received
+    checkpoint: Checkpoint
+    def __init__(self, opened: _Optional[_Union[Opened, _Mapping]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., tiles_wanted: _Optional[_Union[TilesWanted, _Mapping]] = ..., received: _Optional[_Union[Received, _Mapping]] = ..., checkpoint: _Optional[_Union[Checkpoint, _Mapping]] = ...) -> None: ...
 
 class Open(_message.Message):
-    __slots__ = ("stream", "model", "site_toml", "tracker", "mode", "embedding_model")
+    __slots__ = ("stream", "model", "site_toml", "tracker", "mode", "embedding_model", "checkpoints", "resume")
     STREAM_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     SITE_TOML_FIELD_NUMBER: _ClassVar[int]
     TRACKER_FIELD_NUMBER: _ClassVar[int]
     MODE_FIELD_NUMBER: _ClassVar[int]
     EMBEDDING_MODEL_FIELD_NUMBER: _ClassVar[int]
+    CHECKPOINTS_FIELD_NUMBER: _ClassVar[int]
+    RESUME_FIELD_NUMBER: _ClassVar[int]
     stream: str
     model: str
     site_toml: str
     tracker: TrackerPreset
     mode: Mode
     embedding_model: str
-    def __init__(self, stream: _Optional[str] = ..., model: _Optional[str] = ..., site_toml: _Optional[str] = ..., tracker: _Optional[_Union[TrackerPreset, str]] = ..., mode: _Optional[_Union[Mode, str]] = ..., embedding_model: _Optional[str] = ...) -> None: ...
+    checkpoints: Checkpoints
+    resume: Resume
+    def __init__(self, stream: _Optional[str] = ..., model: _Optional[str] = ..., site_toml: _Optional[str] = ..., tracker: _Optional[_Union[TrackerPreset, str]] = ..., mode: _Optional[_Union[Mode, str]] = ..., embedding_model: _Optional[str] = ..., checkpoints: _Optional[_Union[Checkpoints, str]] = ..., resume: _Optional[_Union[Resume, _Mapping]] = ...) -> None: ...
+
+class Resume(_message.Message):
+    __slots__ = ("checkpoint", "answered_sequence", "highest_id")
+    CHECKPOINT_FIELD_NUMBER: _ClassVar[int]
+    ANSWERED_SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    HIGHEST_ID_FIELD_NUMBER: _ClassVar[int]
+    checkpoint: Checkpoint
+    answered_sequence: int
+    highest_id: int
+    def __init__(self, checkpoint: _Optional[_Union[Checkpoint, _Mapping]] = ..., answered_sequence: _Optional[int] = ..., highest_id: _Optional[int] = ...) -> None: ...
+
+class Checkpoint(_message.Message):
+    __slots__ = ("format_version", "stream", "epoch", "sequence", "setup", "arrays", "crc32")
+    FORMAT_VERSION_FIELD_NUMBER: _ClassVar[int]
+    STREAM_FIELD_NUMBER: _ClassVar[int]
+    EPOCH_FIELD_NUMBER: _ClassVar[int]
+    SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    SETUP_FIELD_NUMBER: _ClassVar[int]
+    ARRAYS_FIELD_NUMBER: _ClassVar[int]
+    CRC32_FIELD_NUMBER: _ClassVar[int]
+    format_version: int
+    stream: str
+    epoch: str
+    sequence: int
+    setup: str
+    arrays: _containers.RepeatedCompositeFieldContainer[Array]
+    crc32: int
+    def __init__(self, format_version: _Optional[int] = ..., stream: _Optional[str] = ..., epoch: _Optional[str] = ..., sequence: _Optional[int] = ..., setup: _Optional[str] = ..., arrays: _Optional[_Iterable[_Union[Array, _Mapping]]] = ..., crc32: _Optional[int] = ...) -> None: ...
+
+class Array(_message.Message):
+    __slots__ = ("name", "type", "shape", "data")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TYPE_FIELD_NUMBER: _ClassVar[int]
+    SHAPE_FIELD_NUMBER: _ClassVar[int]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    type: str
+    shape: _containers.RepeatedScalarFieldContainer[int]
+    data: bytes
+    def __init__(self, name: _Optional[str] = ..., type: _Optional[str] = ..., shape: _Optional[_Iterable[int]] = ..., data: _Optional[bytes] = ...) -> None: ...
+
+class Received(_message.Message):
+    __slots__ = ("sequence",)
+    SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    sequence: int
+    def __init__(self, sequence: _Optional[int] = ...) -> None: ...
 
 class Opened(_message.Message):
-    __slots__ = ("epoch", "model", "cameras", "window")
+    __slots__ = ("epoch", "model", "cameras", "window", "credit", "resumed", "not_resumed")
     EPOCH_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     CAMERAS_FIELD_NUMBER: _ClassVar[int]
     WINDOW_FIELD_NUMBER: _ClassVar[int]
+    CREDIT_FIELD_NUMBER: _ClassVar[int]
+    RESUMED_FIELD_NUMBER: _ClassVar[int]
+    NOT_RESUMED_FIELD_NUMBER: _ClassVar[int]
     epoch: str
     model: str
     cameras: _containers.RepeatedScalarFieldContainer[str]
     window: int
-    def __init__(self, epoch: _Optional[str] = ..., model: _Optional[str] = ..., cameras: _Optional[_Iterable[str]] = ..., window: _Optional[int] = ...) -> None: ...
+    credit: int
+    resumed: bool
+    not_resumed: str
+    def __init__(self, epoch: _Optional[str] = ..., model: _Optional[str] = ..., cameras: _Optional[_Iterable[str]] = ..., window: _Optional[int] = ..., credit: _Optional[int] = ..., resumed: _Optional[bool] = ..., not_resumed: _Optional[str] = ...) -> None: ...
 
 class FrameSet(_message.Message):
     __slots__ = ("sequence", "time_us", "frames", "boxes", "floor", "withheld", "more", "large_frame", "tiles")
@@ -215,7 +297,14 @@ class FloorDetections(_message.Message):
     def __init__(self, positions_m: _Optional[_Iterable[float]] = ..., scores: _Optional[_Iterable[float]] = ..., embeddings: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class Result(_message.Message):
-    __slots__ = ("sequence", "time_us", "tracks", "drop", "missing_cameras", "warnings", "timings", "missing_regions_px", "windows")
+    __slots__ = ("sequence", "time_us", "tracks", "drop", "missing_cameras", "warnings", "timings", "missing_regions_px", "windows", "events", "zones", "lines", "disagreements_m", "suspect_cameras")
+    class DisagreementsMEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
     SEQUENCE_FIELD_NUMBER: _ClassVar[int]
     TIME_US_FIELD_NUMBER: _ClassVar[int]
     TRACKS_FIELD_NUMBER: _ClassVar[int]
@@ -225,6 +314,11 @@ class Result(_message.Message):
     TIMINGS_FIELD_NUMBER: _ClassVar[int]
     MISSING_REGIONS_PX_FIELD_NUMBER: _ClassVar[int]
     WINDOWS_FIELD_NUMBER: _ClassVar[int]
+    EVENTS_FIELD_NUMBER: _ClassVar[int]
+    ZONES_FIELD_NUMBER: _ClassVar[int]
+    LINES_FIELD_NUMBER: _ClassVar[int]
+    DISAGREEMENTS_M_FIELD_NUMBER: _ClassVar[int]
+    SUSPECT_CAMERAS_FIELD_NUMBER: _ClassVar[int]
     sequence: int
     time_us: int
     tracks: Tracks
@@ -234,10 +328,53 @@ class Result(_message.Message):
     timings: Timings
     missing_regions_px: _containers.RepeatedScalarFieldContainer[int]
     windows: int
-    def __init__(self, sequence: _Optional[int] = ..., time_us: _Optional[int] = ..., tracks: _Optional[_Union[Tracks, _Mapping]] = ..., drop: _Optional[_Union[Drop, _Mapping]] = ..., missing_cameras: _Optional[_Iterable[str]] = ..., warnings: _Optional[_Iterable[str]] = ..., timings: _Optional[_Union[Timings, _Mapping]] = ..., missing_regions_px: _Optional[_Iterable[int]] = ..., windows: _Optional[int] = ...) -> None: ...
+    events: _containers.RepeatedCompositeFieldContainer[Event]
+    zones: _containers.RepeatedCompositeFieldContainer[ZoneCount]
+    lines: _containers.RepeatedCompositeFieldContainer[LineCount]
+    disagreements_m: _containers.ScalarMap[str, float]
+    suspect_cameras: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, sequence: _Optional[int] = ..., time_us: _Optional[int] = ..., tracks: _Optional[_Union[Tracks, _Mapping]] = ..., drop: _Optional[_Union[Drop, _Mapping]] = ..., missing_cameras: _Optional[_Iterable[str]] = ..., warnings: _Optional[_Iterable[str]] = ..., timings: _Optional[_Union[Timings, _Mapping]] = ..., missing_regions_px: _Optional[_Iterable[int]] = ..., windows: _Optional[int] = ..., events: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., zones: _Optional[_Iterable[_Union[ZoneCount, _Mapping]]] = ..., lines: _Optional[_Iterable[_Union[LineCount, _Mapping]]] = ..., disagreements_m: _Optional[_Mapping[str, float]] = ..., suspect_cameras: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Event(_message.Message):
+    __slots__ = ("kind", "name", "track_id", "dwell_s")
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TRACK_ID_FIELD_NUMBER: _ClassVar[int]
+    DWELL_S_FIELD_NUMBER: _ClassVar[int]
+    kind: EventKind
+    name: str
+    track_id: int
+    dwell_s: float
+    def __init__(self, kind: _Optional[_Union[EventKind, str]] = ..., name: _Optional[str] = ..., track_id: _Optional[int] = ..., dwell_s: _Optional[float] = ...) -> None: ...
+
+class ZoneCount(_message.Message):
+    __slots__ = ("name", "ids", "dwell_s", "entries", "exits", "total_dwell_s")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    IDS_FIELD_NUMBER: _ClassVar[int]
+    DWELL_S_FIELD_NUMBER: _ClassVar[int]
+    ENTRIES_FIELD_NUMBER: _ClassVar[int]
+    EXITS_FIELD_NUMBER: _ClassVar[int]
+    TOTAL_DWELL_S_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    ids: _containers.RepeatedScalarFieldContainer[int]
+    dwell_s: _containers.RepeatedScalarFieldContainer[float]
+    entries: int
+    exits: int
+    total_dwell_s: float
+    def __init__(self, name: _Optional[str] = ..., ids: _Optional[_Iterable[int]] = ..., dwell_s: _Optional[_Iterable[float]] = ..., entries: _Optional[int] = ..., exits: _Optional[int] = ..., total_dwell_s: _Optional[float] = ...) -> None: ...
+
+class LineCount(_message.Message):
+    __slots__ = ("name", "forward", "backward")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    FORWARD_FIELD_NUMBER: _ClassVar[int]
+    BACKWARD_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    forward: int
+    backward: int
+    def __init__(self, name: _Optional[str] = ..., forward: _Optional[int] = ..., backward: _Optional[int] = ...) -> None: ...
 
 class Tracks(_message.Message):
-    __slots__ = ("ids", "scores", "observed", "velocities", "boxes_px", "positions_m", "space", "ended_ids")
+    __slots__ = ("ids", "scores", "observed", "velocities", "boxes_px", "positions_m", "space", "ended_ids", "views")
     IDS_FIELD_NUMBER: _ClassVar[int]
     SCORES_FIELD_NUMBER: _ClassVar[int]
     OBSERVED_FIELD_NUMBER: _ClassVar[int]
@@ -246,6 +383,7 @@ class Tracks(_message.Message):
     POSITIONS_M_FIELD_NUMBER: _ClassVar[int]
     SPACE_FIELD_NUMBER: _ClassVar[int]
     ENDED_IDS_FIELD_NUMBER: _ClassVar[int]
+    VIEWS_FIELD_NUMBER: _ClassVar[int]
     ids: _containers.RepeatedScalarFieldContainer[int]
     scores: _containers.RepeatedScalarFieldContainer[float]
     observed: _containers.RepeatedScalarFieldContainer[bool]
@@ -254,7 +392,18 @@ class Tracks(_message.Message):
     positions_m: _containers.RepeatedScalarFieldContainer[float]
     space: Space
     ended_ids: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, ids: _Optional[_Iterable[int]] = ..., scores: _Optional[_Iterable[float]] = ..., observed: _Optional[_Iterable[bool]] = ..., velocities: _Optional[_Iterable[float]] = ..., boxes_px: _Optional[_Iterable[float]] = ..., positions_m: _Optional[_Iterable[float]] = ..., space: _Optional[_Union[Space, str]] = ..., ended_ids: _Optional[_Iterable[int]] = ...) -> None: ...
+    views: _containers.RepeatedCompositeFieldContainer[ViewBoxes]
+    def __init__(self, ids: _Optional[_Iterable[int]] = ..., scores: _Optional[_Iterable[float]] = ..., observed: _Optional[_Iterable[bool]] = ..., velocities: _Optional[_Iterable[float]] = ..., boxes_px: _Optional[_Iterable[float]] = ..., positions_m: _Optional[_Iterable[float]] = ..., space: _Optional[_Union[Space, str]] = ..., ended_ids: _Optional[_Iterable[int]] = ..., views: _Optional[_Iterable[_Union[ViewBoxes, _Mapping]]] = ...) -> None: ...
+
+class ViewBoxes(_message.Message):
+    __slots__ = ("camera", "rows", "boxes_px")
+    CAMERA_FIELD_NUMBER: _ClassVar[int]
+    ROWS_FIELD_NUMBER: _ClassVar[int]
+    BOXES_PX_FIELD_NUMBER: _ClassVar[int]
+    camera: str
+    rows: _containers.RepeatedScalarFieldContainer[int]
+    boxes_px: _containers.RepeatedScalarFieldContainer[float]
+    def __init__(self, camera: _Optional[str] = ..., rows: _Optional[_Iterable[int]] = ..., boxes_px: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class Drop(_message.Message):
     __slots__ = ("reason", "message")
@@ -277,6 +426,22 @@ class Timings(_message.Message):
     track_us: int
     total_us: int
     def __init__(self, queue_us: _Optional[int] = ..., decode_us: _Optional[int] = ..., detect_us: _Optional[int] = ..., track_us: _Optional[int] = ..., total_us: _Optional[int] = ...) -> None: ...
+
+class WatchRequest(_message.Message):
+    __slots__ = ("stream",)
+    STREAM_FIELD_NUMBER: _ClassVar[int]
+    stream: str
+    def __init__(self, stream: _Optional[str] = ...) -> None: ...
+
+class WatchResponse(_message.Message):
+    __slots__ = ("epoch", "result", "skipped")
+    EPOCH_FIELD_NUMBER: _ClassVar[int]
+    RESULT_FIELD_NUMBER: _ClassVar[int]
+    SKIPPED_FIELD_NUMBER: _ClassVar[int]
+    epoch: str
+    result: Result
+    skipped: int
+    def __init__(self, epoch: _Optional[str] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., skipped: _Optional[int] = ...) -> None: ...
 
 class ListModelsRequest(_message.Message):
     __slots__ = ()

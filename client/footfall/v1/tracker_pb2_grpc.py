@@ -40,6 +40,11 @@ class TrackerServiceStub:
                 request_serializer=footfall_dot_v1_dot_tracker__pb2.TrackRequest.SerializeToString,
                 response_deserializer=footfall_dot_v1_dot_tracker__pb2.TrackResponse.FromString,
                 _registered_method=True)
+        self.Watch = channel.unary_stream(
+                '/footfall.v1.TrackerService/Watch',
+                request_serializer=footfall_dot_v1_dot_tracker__pb2.WatchRequest.SerializeToString,
+                response_deserializer=footfall_dot_v1_dot_tracker__pb2.WatchResponse.FromString,
+                _registered_method=True)
         self.ListModels = channel.unary_unary(
                 '/footfall.v1.TrackerService/ListModels',
                 request_serializer=footfall_dot_v1_dot_tracker__pb2.ListModelsRequest.SerializeToString,
@@ -65,6 +70,13 @@ class TrackerServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Watch(self, request, context):
+        """A stream's results from now on, also across its reopenings. It need not be open yet.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListModels(self, request, context):
         """Missing associated documentation comment in .proto file."""
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -84,6 +96,11 @@ def add_TrackerServiceServicer_to_server(servicer, server):
                     servicer.Track,
                     request_deserializer=footfall_dot_v1_dot_tracker__pb2.TrackRequest.FromString,
                     response_serializer=footfall_dot_v1_dot_tracker__pb2.TrackResponse.SerializeToString,
+            ),
+            'Watch': grpc.unary_stream_rpc_method_handler(
+                    servicer.Watch,
+                    request_deserializer=footfall_dot_v1_dot_tracker__pb2.WatchRequest.FromString,
+                    response_serializer=footfall_dot_v1_dot_tracker__pb2.WatchResponse.SerializeToString,
             ),
             'ListModels': grpc.unary_unary_rpc_method_handler(
                     servicer.ListModels,
@@ -124,6 +141,33 @@ class TrackerService:
             '/footfall.v1.TrackerService/Track',
             footfall_dot_v1_dot_tracker__pb2.TrackRequest.SerializeToString,
             footfall_dot_v1_dot_tracker__pb2.TrackResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Watch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/footfall.v1.TrackerService/Watch',
+            footfall_dot_v1_dot_tracker__pb2.WatchRequest.SerializeToString,
+            footfall_dot_v1_dot_tracker__pb2.WatchResponse.FromString,
             options,
             channel_credentials,
             insecure,

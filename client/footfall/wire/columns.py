@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike
 
 from footfall.detections import BoxDetections, FloorDetections
 from footfall.errors import InputError
-from footfall.results import Drop, Result, Tracks
+from footfall.results import Drop, Event, LineCount, Result, Tracks, ZoneCount
 from footfall.v1 import tracker_pb2 as pb
 
 STAGES = ("queue", "decode", "detect", "track", "total")
+EVENT_KINDS = {number: name.removeprefix("EVENT_KIND_").lower() for name, number in pb.EventKind.items()}
 
 
 def pack_boxes(found: BoxDetections) -> pb.BoxDetections:
@@ -64,6 +65,9 @@ def pack_tracks(tracks: Tracks, ended_ids: np.ndarray, into: pb.Tracks) -> None:
     elif tracks.positions_m is not None:
         into.space = pb.SPACE_FLOOR
         into.positions_m.extend(tracks.positions_m.ravel().tolist())
+    for camera, boxes in tracks.view_boxes.items():
+        rows = np.flatnonzero(~np.isnan(boxes[:, 0]))
+        into.views.add(camera=camera, rows=rows.tolist(), boxes_px=boxes[rows].ravel().tolist())
 
 
 def pack_drop(reason: str, message: str) -> pb.Drop:
@@ -76,7 +80,7 @@ def reason_name(reason: int) -> str:
     return pb.DropReason.Name(known).removeprefix("DROP_REASON_").lower()
 
 
-def unpack_result(message: pb.Result, epoch: str) -> Result:
+def unpack_result(message: pb.Result, epoch: str, skipped: int = 0) -> Result:
     columns, timings = message.tracks, message.timings
     tracks = Tracks(
         np.array(columns.ids, np.int64),
@@ -85,6 +89,7 @@ def unpack_result(message: pb.Result, epoch: str) -> Result:
         np.array(columns.velocities, np.float32).reshape(-1, 2),
         np.array(columns.boxes_px, np.float32).reshape(-1, 4) if columns.space == pb.SPACE_BOXES else None,
         np.array(columns.positions_m).reshape(-1, 2) if columns.space == pb.SPACE_FLOOR else None,
+        view_boxes={view.camera: _view_boxes(view, len(columns.ids)) for view in columns.views},
     )
     return Result(
         sequence=message.sequence,
@@ -100,7 +105,27 @@ def unpack_result(message: pb.Result, epoch: str) -> Result:
         windows=message.windows,
         warnings=tuple(message.warnings),
         timings_s={stage: getattr(timings, f"{stage}_us") / 1e6 for stage in STAGES},
+        events=tuple(
+            Event(EVENT_KINDS.get(event.kind, "unspecified"), event.name, event.track_id, event.dwell_s)
+            for event in message.events
+        ),
+        zones={
+            zone.name: ZoneCount(
+                dict(zip(zone.ids, zone.dwell_s, strict=True)), zone.entries, zone.exits, zone.total_dwell_s
+            )
+            for zone in message.zones
+        },
+        lines={line.name: LineCount(line.forward, line.backward) for line in message.lines},
+        disagreements_m=dict(message.disagreements_m),
+        suspect_cameras=tuple(message.suspect_cameras),
+        skipped=skipped,
     )
+
+
+def _view_boxes(view: pb.ViewBoxes, count: int) -> np.ndarray:
+    boxes = np.full((count, 4), np.nan, np.float32)
+    boxes[np.array(view.rows, int)] = np.reshape(view.boxes_px, (-1, 4))
+    return boxes
 
 
 def _flat(name: str, values: ArrayLike | None, width: int | None = None, rows: int | None = None) -> list:

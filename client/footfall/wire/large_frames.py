@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 import numpy as np
 
+from footfall.detections import Detections
 from footfall.tiles import ArrayFrame, LargeFrame, Tile, TiledFrame, overview_of
 from footfall.v1 import tracker_pb2 as pb
 from footfall.wire.columns import pack_drop
@@ -13,24 +14,31 @@ from footfall.wire.frame_sets import FrameSetEncoder, Payload
 LARGE_ARRAY_PIXELS = 5_000_000
 
 
-def as_large_frame(payload: Payload) -> LargeFrame | None:
-    """The payload of a box stream, if the server should be asked which tiles of it to send."""
+def as_large_frame(payload: Payload) -> LargeFrame | TiledFrame | None:
+    """The payload of a box stream, if it should travel as tiles."""
     only = next(iter(payload.values())) if isinstance(payload, Mapping) and len(payload) == 1 else payload
+    if isinstance(only, Detections | bytes):  # The test for a protocol is slow.
+        return None
     if isinstance(only, np.ndarray):
         return ArrayFrame(only) if only.shape[2:] == (3,) and only.size > 3 * LARGE_ARRAY_PIXELS else None
-    return only if isinstance(only, LargeFrame) else None
+    return only if isinstance(only, TiledFrame | LargeFrame) else None
 
 
 class LargeFrameSender:
-    def __init__(self, encoder: FrameSetEncoder, sequence: int, frame: LargeFrame | TiledFrame) -> None:
-        self.sequence = sequence
+    def __init__(
+        self, encoder: FrameSetEncoder, sequence: int, time_us: int, frame: LargeFrame | TiledFrame
+    ) -> None:
+        self._sequence, self._time_us = sequence, time_us
         self._encoder = encoder
         self._frame = frame
+        self._ended = self._spent = False
+
+    def opening(self) -> Iterator[pb.TrackRequest]:
+        """It is called again if the connection breaks."""
         self._ended = False
 
-    def opening(self, time_us: int) -> Iterator[pb.TrackRequest]:
         def messages() -> Iterator[pb.TrackRequest]:
-            frame, request = self._frame, self._request(time_us=time_us, more=True)
+            frame, request = self._frame, self._request(time_us=self._time_us, more=True)
             large = request.frame_set.large_frame
             large.width_px, large.height_px = frame.size
             large.ask = not isinstance(frame, TiledFrame)
@@ -39,6 +47,9 @@ class LargeFrameSender:
                 self._encoder.fill(large.overview, overview)
             yield request
             if isinstance(frame, TiledFrame):
+                if self._spent:
+                    raise ValueError("they came from an iterator, and the connection broke after it was read")
+                self._spent = isinstance(frame.tiles, Iterator)
                 yield from self._tiles(frame.tiles)
 
         return self._guarded(messages)
@@ -74,5 +85,5 @@ class LargeFrameSender:
     def _request(
         self, time_us: int | None = None, more: bool = False, withheld: pb.Drop | None = None
     ) -> pb.TrackRequest:
-        part = pb.FrameSet(sequence=self.sequence, time_us=time_us, more=more, withheld=withheld)
+        part = pb.FrameSet(sequence=self._sequence, time_us=time_us, more=more, withheld=withheld)
         return pb.TrackRequest(frame_set=part)

@@ -34,6 +34,8 @@ def train_dynamictrack(
 
     refuse_to_overwrite(out)
 
+    from footfall_models.dynamictrack.data.formats import opened
     from footfall_models.dynamictrack.train import train
 
-    print_summary(train(dataset, out, frames or FrameRange(), preset, steps, seed))
+    with opened(dataset, frames or FrameRange()) as pictures:
+        print_summary(train(pictures, out, preset, steps, seed))

@@ -29,9 +29,7 @@ def _to_make_up_the_number(training: list[Picture], held_out: list[Picture]) -> 
     return spread(training, int(np.clip(lacking / people_a_picture, 0, MOST_JUDGED)))
 
 
-def write_package(
-    recipe: Recipe, checkpoint: Checkpoint, pictures: Pictures, dataset: Path, out: Path
-) -> Package:
+def write_package(recipe: Recipe, checkpoint: Checkpoint, pictures: Pictures, out: Path) -> Package:
     network = recipe.trained_network(checkpoint)
     convention = input_convention(pictures.training, network.tile_batch)
     samples = [as_input(picture, convention)[0] for picture in spread(pictures.training, RANGE_PICTURES)]
@@ -45,7 +43,7 @@ def write_package(
             check_against_pytorch(load_graph(scratch, "fp32"), network, samples[-2:])
         judged = {name: judge_all(load_graph(scratch, name), compared, convention) for name in GRAPH_FILES}
         unseen = pooled(judged["fp32"][: len(held_out)])
-        origin = f"fitted on the bodies in {len(held_out)} labelled pictures left out of training"
+        origin = f"fitted on the bodies in {len(held_out)} {recipe.labelled} pictures left out of training"
         mapping = fit_score_mapping(unseen[""].scores, unseen[""].right, origin)
         bodies = {name: pooled(images)[""] for name, images in judged.items()}
         moda = {name: ranking.moda(mapping(ranking.scores) >= 0.5) for name, ranking in bodies.items()}
@@ -59,12 +57,13 @@ def write_package(
         precisions=kept,
         licence=f"that of its training data; it starts from timm/{network.imagenet_name} (Apache-2.0)",
         training_data=(
-            f"{dataset.resolve().name}: {len(pictures.training)} pictures among frames {recipe.frames}, "
-            f"{checkpoint.step} steps, seed {recipe.seed}"
+            f"{pictures.name}: {len(pictures.training)} pictures among frames {recipe.frames}"
+            f"{recipe.credit}, {checkpoint.step} steps, seed {recipe.seed}"
         ),
         accuracy={name: round(value, 2) for name, value in accuracy.items()},
         accuracy_method=(
-            f"percent at IoU 0.5, on the {len(held_out)} pictures that the score mapping was fitted on; "
+            f"percent at IoU 0.5, on the {len(held_out)} {recipe.labelled} pictures that the score mapping "
+            "was fitted on; "
             f"precisions are compared on those and {len(compared) - len(held_out)} training pictures"
         ),
         score_mapping=mapping,
@@ -81,4 +80,4 @@ def export(run: Path, dataset_folder: Path, out: Path) -> Package:
     with opened(dataset_folder, recipe.frames) as pictures:
         recipe.check_export(checkpoint, run, dataset_folder, pictures.digest())
         with claimed(out):
-            return write_package(recipe, checkpoint, pictures, dataset_folder, out)
+            return write_package(recipe, checkpoint, pictures, out)

@@ -11,6 +11,12 @@ from footfall_models.training.recipe import BaseRecipe
 Network = OneStage | TwoStage
 
 
+def new_network(preset: Preset, heads: bool, pretrained: bool) -> Network:
+    if isinstance(preset.shape, OneStageShape):
+        return OneStage(preset.shape, 1 + heads, pretrained)
+    return TwoStage(preset.shape, 1 + heads, pretrained)
+
+
 class Recipe(BaseRecipe):
     kind: Literal["dynamictrack"] = "dynamictrack"
     preset: PresetName
@@ -18,13 +24,7 @@ class Recipe(BaseRecipe):
     """What the preset stood for at the time."""
     heads: bool
 
-    def new_network(self, pretrained: bool) -> Network:
-        shape, parts = self.network.shape, 2 if self.heads else 1
-        if isinstance(shape, OneStageShape):
-            return OneStage(shape, parts, pretrained)
-        return TwoStage(shape, parts, pretrained)
-
     def trained_network(self, checkpoint: Checkpoint) -> Network:
-        network = self.new_network(pretrained=False)
+        network = new_network(self.network, self.heads, pretrained=False)
         network.load_state_dict(checkpoint.weights)
         return network.eval()

@@ -29,6 +29,7 @@ MAX_UNEXPLAINED = 0.3
 class Crowd(NamedTuple):
     images: list[np.ndarray]
     positions_m: np.ndarray
+    ignored_m: np.ndarray
 
 
 def _foreground(image: np.ndarray, background: np.ndarray) -> np.ndarray:
@@ -85,10 +86,11 @@ class Crowds:
             foremost_guest = _owners(camera, guests.positions_m, roles[len(hosts.positions_m) :])
             in_front = guest & (foremost_guest == GUEST) & ((owners == GUEST) | ~host)
             images.append(cv2.copyTo(pair[1], in_front.view(np.uint8), pair[0].copy()))
-        return Crowd(images, positions_m[roles != LEFT_BEHIND])
+        return Crowd(
+            images, positions_m[roles != LEFT_BEHIND], np.vstack([hosts.ignored_m, guests.ignored_m])
+        )
 
     def _read(self, frame: LabelledFrame) -> Crowd:
         views = zip(frame.images(), self.cameras, strict=True)
-        return Crowd(
-            [resize(image, (one.width_px, one.height_px)) for image, one in views], frame.positions_m
-        )
+        images = [resize(image, (one.width_px, one.height_px)) for image, one in views]
+        return Crowd(images, frame.positions_m, frame.ignored_m)

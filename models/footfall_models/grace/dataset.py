@@ -1,7 +1,7 @@
 """Labelled frame sets: a site, a folder of numbered images for each camera, and floor positions."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -27,6 +27,8 @@ class LabelledFrame:
     number: int
     paths: tuple[Path, ...]
     positions_m: np.ndarray
+    ignored_m: np.ndarray = field(default_factory=lambda: np.empty((0, 2)))
+    """Places where a person may be found or missed."""
 
     def images(self) -> list[np.ndarray]:
         return [read_image(path) for path in self.paths]
@@ -58,9 +60,11 @@ def _read_truth(folder: Path, image_numbers: set[int]) -> Table:
     return truth
 
 
-def _people(rows: Table) -> np.ndarray:
+def _people(rows: Table) -> tuple[np.ndarray, np.ndarray]:
+    """Those who count, and those to ignore."""
     assert rows.positions_m is not None
-    return np.unique(rows.positions_m if rows.scores is None else rows.positions_m[rows.scores != 0], axis=0)
+    counted = np.ones(len(rows), bool) if rows.scores is None else rows.scores != 0
+    return np.unique(rows.positions_m[counted], axis=0), rows.positions_m[~counted]
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +88,7 @@ class FloorDataset:
             if lacking := [path for path, paths in images.items() if number not in paths]:
                 raise InputError(f"frame {number} has no image in {lacking[0]}")
             frames.append(
-                LabelledFrame(number, tuple(paths[number] for paths in images.values()), _people(rows))
+                LabelledFrame(number, tuple(paths[number] for paths in images.values()), *_people(rows))
             )
         if len(frames) < 2:
             raise InputError(

@@ -52,7 +52,7 @@ def write_package(detector: Detector, recipe: Recipe, dataset: FloorDataset, out
         found = {name: detect(load_graph(Path(scratch), name), compared) for name in GRAPH_FILES}
         unseen = found["fp32"].only(frame.number for frame in held_out.frames)
         assert unseen.scores is not None
-        origin = f"fitted on {len(held_out.frames)} labelled frame sets left out of training"
+        origin = f"fitted on {len(held_out.frames)} {recipe.labelled} frame sets left out of training"
         mapping = fit_score_mapping(unseen.scores, correctness(unseen, held_out.frames), origin)
 
         moda = {precision: accuracy(table, mapping, compared).moda for precision, table in found.items()}
@@ -67,11 +67,15 @@ def write_package(detector: Detector, recipe: Recipe, dataset: FloorDataset, out
         input=InputConvention(sizes=(size,)),
         precisions=kept,
         licence=f"that of its training data; it starts from timm/{BACKBONE} (Apache-2.0)",
-        training_data=f"{site.name}: {len(training.frames)} of frames {recipe.frames}, seed {recipe.seed}",
+        training_data=(
+            f"{site.name}: {len(training.frames)} of frames {recipe.frames}{recipe.credit}, "
+            f"seed {recipe.seed}"
+        ),
         accuracy={name: round(value, 2) for name, value in figures.items()},
         accuracy_method=(
-            f"detections within 0.5 m, on the {len(held_out.frames)} frame sets that the score mapping was "
-            f"fitted on; precisions are compared on {len(compared)}, training frames included"
+            f"detections within 0.5 m, on the {len(held_out.frames)} {recipe.labelled} frame sets that the "
+            f"score mapping was fitted on; precisions are compared on {len(compared)}, training frames "
+            "included"
         ),
         score_mapping=mapping,
         site=site,

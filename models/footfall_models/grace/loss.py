@@ -26,7 +26,7 @@ def grace_loss(network: Grace, sample: Sample) -> Tensor:
     near = in_view & ~sample.offsets.isnan()
     offset_error = ((maps.offsets.float() - sample.offsets.nan_to_num()).abs() * near).sum()
     return (
-        focal_loss(maps.centres, sample.centres, in_view)
+        focal_loss(maps.centres, sample.centres, in_view & sample.counted)
         + OFFSET_WEIGHT * offset_error / near.sum().clamp(min=1)
         + LANDMARK_WEIGHT * focal_loss(maps.landmarks, sample.landmarks, torch.ones_like(sample.landmarks))
     )

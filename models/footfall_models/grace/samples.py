@@ -20,6 +20,7 @@ from footfall_models.training.colours import recoloured
 
 SIGMA_CELLS = 1.5
 LANDMARK_SIGMA_CELLS = 1.0
+IGNORED_ABOVE = 0.2  # On the bell of an ignored place.
 ZOOM = (0.8, 1.2)
 SHIFT = 0.05  # Of the image's sides.
 JITTER_DEG, JITTER_M = 0.15, 0.01
@@ -33,6 +34,8 @@ class Sample(NamedTuple):
     centres: Tensor
     offsets: Tensor
     landmarks: Tensor
+    counted: Tensor
+    """The cells where the labels say whether someone is there."""
 
 
 def heatmap(points: np.ndarray, shape: tuple[int, int], sigma: float) -> np.ndarray:
@@ -110,5 +113,7 @@ class Samples(Dataset[Sample]):
         grid = replace(self.grid, origin_m=(x_m, y_m))
         jittered = [camera.perturbed(rng, JITTER_DEG, JITTER_M) for _, camera in views]
         geometry = Geometry.of(jittered, self.floor, grid, self.preset.heights_m)
-        targets = map(torch.from_numpy, (*floor_targets(crowd.positions_m, grid), landmarks))
+        centres, offsets = floor_targets(crowd.positions_m, grid)
+        counted = floor_targets(crowd.ignored_m, grid)[0] <= np.maximum(centres, IGNORED_ABOVE)
+        targets = map(torch.from_numpy, (centres, offsets, landmarks, counted))
         return Sample(torch.from_numpy(images), torch.from_numpy(present), geometry, *targets)

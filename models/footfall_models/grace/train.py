@@ -16,9 +16,16 @@ from footfall_models.grace.presets import PRESETS, PresetName, Variant
 from footfall_models.grace.recipe import Recipe
 from footfall_models.grace.samples import Samples
 from footfall_models.training.checkpoint import CHECKPOINT_FILE, Checkpoint
-from footfall_models.training.loop import Run, fit
+from footfall_models.training.loop import Run, fit, time_step
 from footfall_models.training.output import claimed, exporting
 from footfall_server.detection.package import Package
+
+
+def step_s(dataset: FloorDataset) -> float:
+    """The time of one step with the default preset."""
+    settings = PRESETS["compact"]
+    network = Grace(settings, len(dataset.site.cameras), "full")
+    return time_step(network, Samples(dataset, settings, 0), grace_loss)
 
 
 def train(
@@ -28,6 +35,7 @@ def train(
     variant: Variant = "full",
     steps: int | None = None,
     seed: int = 0,
+    teacher: str | None = None,
 ) -> Package:
     """Train in `out`, or carry on with the same training there, and leave a package in it."""
     settings = PRESETS[preset]
@@ -40,6 +48,7 @@ def train(
         site=dataset.site,
         frames=FrameRange(dataset.frames[0].number, dataset.frames[-1].number),
         labels=dataset.digest(),
+        teacher=teacher,
     )
     for question in questions(Coverage.of(dataset.site)):
         console.print(f"Check the calibration: {question}")

@@ -1,6 +1,5 @@
 """A training run on disk: one safetensors file with its recipe, its step and all its tensors."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -10,6 +9,7 @@ from safetensors.torch import save
 from torch import Tensor
 
 from footfall.errors import InputError
+from footfall.files.whole import write_whole
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
 FORMAT_VERSION = "1"
@@ -31,12 +31,7 @@ class Checkpoint:
             for index, state in states.items():
                 tensors |= {f"{optimiser}/{index}/{name}": value for name, value in state.items()}
         notes = {"format_version": FORMAT_VERSION, "recipe": self.recipe, "step": str(self.step)}
-        partial = path.with_suffix(".partial")
-        with partial.open("wb") as file:
-            file.write(save({name: value.cpu().contiguous() for name, value in tensors.items()}, notes))
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
+        write_whole(path, save({name: value.cpu().contiguous() for name, value in tensors.items()}, notes))
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -29,6 +29,7 @@ NORMS_SETTLE_AT = 0.7
 WEIGHT_DECAY = 0.01
 MAX_GRADIENT_NORM = 5.0
 MAX_LOADERS = 8
+TIMED_STEPS = 13
 
 Network = TypeVar("Network", bound=nn.Module)
 Sample = TypeVar("Sample")
@@ -98,12 +99,32 @@ def _descend(
     scaler.update()
 
 
+def _loss(network: Network, sample: Sample, loss_of: Callable[[Network, Sample], Tensor]) -> Tensor:
+    device = next(network.parameters()).device
+    dtype = fast_dtype(device.type)
+    with torch.autocast(device.type, dtype, enabled=dtype != torch.float32):
+        return loss_of(network, tree_map_only(Tensor, lambda tensor: tensor.to(device), sample))
+
+
+def time_step(
+    network: Network, samples: Dataset[Sample], loss_of: Callable[[Network, Sample], Tensor]
+) -> float:
+    """The seconds that a step of `fit` takes. It changes `network`."""
+    network.to(training_device()).train()
+    optimisers, scaler = _optimisers(network, muon=True).values(), torch.amp.GradScaler(enabled=False)
+    ends = []
+    for sample in DataLoader(samples, None, sampler=range(TIMED_STEPS)):
+        _descend(network, _loss(network, sample, loss_of), optimisers, scaler, 0.0)
+        ends.append(time.perf_counter())
+    return float(np.diff(ends)[2:].mean())
+
+
 def fit(
     network: Network, samples: Dataset[Sample], loss_of: Callable[[Network, Sample], Tensor], run: Run
 ) -> None:
     """Train on `samples[step]` for each step that the run's checkpoint, if any, has not yet taken."""
     device = training_device()
-    on_gpu, dtype = device.type == "cuda", fast_dtype(device.type)
+    on_gpu = device.type == "cuda"
     network.to(device)
     optimisers = _optimisers(network, run.muon)
     scaler = torch.amp.GradScaler(device.type, enabled=on_gpu)
@@ -129,8 +150,7 @@ def fit(
         task = bar.add_task(f"Training on {device}", total=run.steps, completed=step, note="")
         for sample in upcoming:
             _set_mode(network, step / run.steps)
-            with torch.autocast(device.type, dtype, enabled=dtype != torch.float32):
-                loss = loss_of(network, tree_map_only(Tensor, lambda tensor: tensor.to(device), sample))
+            loss = _loss(network, sample, loss_of)
             if not loss.isfinite():
                 raise FootfallError(f"training diverged at step {step}: try another --seed and --out")
             _descend(network, loss, optimisers.values(), scaler, run.learning_rate_at(step))

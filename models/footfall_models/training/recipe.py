@@ -22,6 +22,17 @@ class BaseRecipe(BaseModel):
     frames: FrameRange
     labels: str
     """The data set's digest."""
+    teacher: str | None = None
+    """The model that made the labels, if one did."""
+
+    @property
+    def labelled(self) -> str:
+        """For the manifest."""
+        return "model-labelled" if self.teacher else "labelled"
+
+    @property
+    def credit(self) -> str:
+        return f", model-labelled by {Path(self.teacher).name}" if self.teacher else ""
 
     @classmethod
     def of(cls, checkpoint: Checkpoint, folder: Path) -> Self:

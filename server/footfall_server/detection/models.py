@@ -10,8 +10,9 @@ from footfall.detections import BoxDetections, Detections, FloorDetections
 from footfall.errors import DeviceError, InputError
 from footfall.images import Size, resize
 from footfall_server.detection.devices import Device
+from footfall_server.detection.hosts import Place, host_of
 from footfall_server.detection.package import Package
-from footfall_server.detection.runtime import Graph, choose_device, choose_precision
+from footfall_server.detection.runtime import choose_precision
 from footfall_server.detection.tags import pair_by_tags
 
 LOWEST_SCORE = 0.05
@@ -25,21 +26,26 @@ EMBEDDING_BATCH = 8
 
 class Model:
     outputs: tuple[str, ...]
+    frame_batch = 1
+    """How many streams' frames one run can take."""
 
     def __init__(
         self,
         package: Package,
-        device: Device | str,
+        place: Place,
         batch: int = 1,
-        other_shape: tuple[int, int, int, int] | None = None,
+        other_shapes: Sequence[tuple[int, int, int, int]] = (),
     ) -> None:
+        host = host_of(place)
         self.package = package
         self.name = package.name
-        self.device = choose_device(device)
+        self.device, self.runs_in_flight = host.device, host.runs_in_flight
         self.precision = choose_precision(package, self.device)
         self.image_shapes = [(batch, height, width, 3) for width, height in package.manifest.input.sizes]
-        self.image_shapes += [other_shape] if other_shape and other_shape not in self.image_shapes else []
-        self.graph = Graph(package.graph(self.precision), self.device, image_shapes=self.image_shapes)
+        self.image_shapes += [
+            shape for shape in dict.fromkeys(other_shapes) if shape not in self.image_shapes
+        ]
+        self.graph = host.load(package.graph(self.precision), self.image_shapes)
         if missing := {"images", *self.outputs} - {*self.graph.input_shapes, *self.graph.output_names}:
             raise InputError(f"{self.graph.path} lacks the inputs or outputs {', '.join(sorted(missing))}")
 
@@ -54,7 +60,7 @@ class Model:
         started = time.perf_counter()
         try:
             for shape in self.image_shapes:
-                self.graph.run(self.feeds(np.zeros(shape, np.uint8)))
+                self.graph.warm_up(self.feeds(np.zeros(shape, np.uint8)))
         except Exception as error:  # ONNX Runtime's errors share no base class
             raise DeviceError(f"model {self.name} does not run on {self.device}: {error}") from None
         return time.perf_counter() - started
@@ -83,13 +89,15 @@ class Detector(Model):
 class BoxDetector(Detector):
     outputs = ("boxes", "scores")
 
-    def __init__(self, package: Package, device: Device | str) -> None:
-        convention = package.manifest.input
+    def __init__(self, package: Package, place: Place) -> None:
+        convention, host = package.manifest.input, host_of(place)
         self.tile_size = convention.tile_size or convention.sizes[0]
         self.shortest_person_px = convention.shortest_person_px
         # A CPU gains nothing from a batch, and would pay for the padding of the last.
-        self.tile_batch = 1 if choose_device(device) is Device.CPU else convention.tile_batch
-        super().__init__(package, device, other_shape=(self.tile_batch, *self.tile_size[::-1], 3))
+        self.tile_batch = 1 if host.device is Device.CPU else convention.tile_batch
+        self.frame_batch = min(host.frame_batch, convention.tile_batch)
+        shapes = [(self.frame_batch, height, width, 3) for width, height in convention.sizes]
+        super().__init__(package, host, other_shapes=[*shapes, (self.tile_batch, *self.tile_size[::-1], 3)])
 
     def needs_tiles(self, frame_size: Size) -> bool:
         input_pixels = math.prod(self.input_size(frame_size))
@@ -97,7 +105,20 @@ class BoxDetector(Detector):
 
     def detect(self, image: np.ndarray, frame_size: Size) -> BoxDetections:
         """`image` has one of the input sizes; the boxes are in the pixels of `frame_size`."""
-        return self._read(self.graph.run(self.feeds(image[None])), 0, np.zeros(2), np.array(frame_size))
+        return self.detect_frames([(image, frame_size)])[0]
+
+    def detect_frames(self, frames: Sequence[tuple[np.ndarray, Size]]) -> list[BoxDetections]:
+        """Up to `frame_batch` images of one size. Several are padded to a full batch: new shapes are slow."""
+        images = [image for image, _ in frames]
+        batch = (
+            images[0][None]
+            if len(images) == 1
+            else np.stack(images + images[:1] * (self.frame_batch - len(images)))
+        )
+        found = self.graph.run(self.feeds(batch))
+        return [
+            self._read(found, index, np.zeros(2), np.array(size)) for index, (_, size) in enumerate(frames)
+        ]
 
     def detect_tiles(self, images: Sequence[np.ndarray], regions: np.ndarray) -> list[BoxDetections]:
         """Up to `tile_batch` images, none larger than a tile; the boxes are in the frame's pixels."""
@@ -134,10 +155,10 @@ class BoxDetector(Detector):
 class FloorDetector(Detector):
     outputs = ("positions_m", "scores")
 
-    def __init__(self, package: Package, device: Device | str) -> None:
+    def __init__(self, package: Package, place: Place) -> None:
         assert package.manifest.site
         self.site = package.manifest.site
-        super().__init__(package, device, batch=len(self.site.cameras))
+        super().__init__(package, place, batch=len(self.site.cameras))
 
     def feeds(self, images: np.ndarray) -> dict[str, np.ndarray]:
         return {"images": images, "present": np.ones(len(images), np.float32)}
@@ -158,8 +179,8 @@ class FloorDetector(Detector):
 class Embedder(Model):
     outputs = ("embeddings",)
 
-    def __init__(self, package: Package, device: Device | str) -> None:
-        super().__init__(package, device, batch=EMBEDDING_BATCH)
+    def __init__(self, package: Package, place: Place) -> None:
+        super().__init__(package, place, batch=EMBEDDING_BATCH)
         # An imported graph may have fixed another batch size.
         fixed = self.graph.input_shapes["images"][0]
         self.image_shapes = [
@@ -184,6 +205,6 @@ class Embedder(Model):
         return np.concatenate(vectors) if vectors else None
 
 
-def load_model(package: Package, device: Device | str) -> Model:
+def load_model(package: Package, place: Place) -> Model:
     kinds = {"boxes": BoxDetector, "floor": FloorDetector, "embedding": Embedder}
-    return kinds[package.manifest.kind](package, device)
+    return kinds[package.manifest.kind](package, place)

@@ -94,6 +94,9 @@ class Graph:
         self.session.run_with_iobinding(binding)
         return dict(zip(self.output_names, binding.copy_outputs_to_cpu(), strict=True))
 
+    def warm_up(self, feeds: Mapping[str, np.ndarray]) -> None:
+        self.run(feeds)
+
     def _providers(self, image_shapes: Sequence[tuple[int, ...]]) -> list[Any]:
         if self.device is Device.CPU:
             return [CPU]

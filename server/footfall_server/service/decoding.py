@@ -22,6 +22,10 @@ class EncodedFrame:
         self._encoding = frame.encoding
         self._raw_size = frame.width_px, frame.height_px
 
+    @property
+    def is_jpeg(self) -> bool:
+        return self._encoding not in RAW and self.data.startswith(b"\xff\xd8")
+
     @cached_property
     def size(self) -> Size:
         raw = self._encoding in RAW
@@ -53,6 +57,12 @@ class EncodedFrame:
         if decoded is None:
             raise _undecodable("its data is damaged or cut short")
         return decoded
+
+
+def unknown_camera(name: str, known: tuple[str, ...]) -> DroppedError:
+    return DroppedError(
+        f"unknown camera {name[:200]!r}; this stream has {', '.join(known)}", "unknown_camera"
+    )
 
 
 def _undecodable(cause: str) -> DroppedError:

@@ -3,22 +3,21 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Callable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from collections.abc import AsyncIterator, Callable, Hashable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager, suppress
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from footfall.errors import DroppedError, InputError, NotFoundError
 from footfall_server.detection.models import Detector, Embedder, Model
 from footfall_server.detection.runtime import usable_cores
 from footfall_server.service.metrics import Metrics
+from footfall_server.service.turns import Request, Turns
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)
 
-# With two runs of a model in flight, one fills the other's serial stretches and its copies to a GPU.
-RUNS_IN_FLIGHT = 2
 FAILURES_TO_BE_UNHEALTHY = 5
 LONGEST_GIVING_WAY_S = 0.25
 
@@ -29,9 +28,9 @@ class Engine:
         self.models: dict[str, Model] = {}
         self._on_health_change = on_health_change
         self._workers = ThreadPoolExecutor(usable_cores(), "footfall-work")
-        self._runners: dict[str, Executor] = {}
+        self._runners: dict[str, Turns] = {}
         self._failures_in_a_row: dict[str, int] = {}
-        self._tile_runs = asyncio.Semaphore(RUNS_IN_FLIGHT)
+        self._tile_runs: dict[str, asyncio.Semaphore] = {}
         self._frames_in_work = 0
         self._lull = asyncio.Event()
         self._lull.set()
@@ -40,7 +39,8 @@ class Engine:
         if model.name in self.models:
             raise InputError(f"two models are named {model.name!r}; rename one's folder")
         self.models[model.name] = model
-        self._runners[model.name] = ThreadPoolExecutor(RUNS_IN_FLIGHT, "footfall-model")
+        self._runners[model.name] = Turns(model.runs_in_flight, model.frame_batch)
+        self._tile_runs[model.name] = asyncio.Semaphore(model.runs_in_flight)
         self._failures_in_a_row[model.name] = 0
         self.metrics.add_model(model)
 
@@ -60,12 +60,15 @@ class Engine:
         """Run a job off the event loop. Returns its value and the seconds that it ran."""
         return await asyncio.get_running_loop().run_in_executor(self._workers, _timed, job)
 
-    async def infer(self, model: Model, job: Callable[[], T]) -> tuple[T, float]:
+    async def infer(self, model: Model, owner: Hashable, job: Callable[[], T]) -> tuple[T, float]:
         """Like `work`, in the model's own queue, so that a slow model holds up no other."""
+        return await self.request(model, owner, Request(lambda _: [job()]))
+
+    async def request(self, model: Model, owner: Hashable, request: Request) -> tuple[Any, float]:
         try:
-            outcome = await asyncio.get_running_loop().run_in_executor(self._runners[model.name], _timed, job)
+            outcome = await asyncio.wrap_future(self._runners[model.name].submit(owner, request))
         except Exception as error:  # ONNX Runtime's errors share no base class
-            log.error("model %s failed: %s", model.name, error)
+            log.error("model %s failed: %s", model.name, error, extra={"model": model.name})
             self._set_failures(model, self._failures_in_a_row[model.name] + 1)
             raise DroppedError(f"model {model.name} failed: {error}", "detector_failed") from None
         if self._failures_in_a_row[model.name]:
@@ -85,17 +88,18 @@ class Engine:
                 self._lull.set()
 
     @asynccontextmanager
-    async def giving_way(self) -> AsyncIterator[None]:
+    async def giving_way(self, model: Model) -> AsyncIterator[None]:
         """Around a run on a large frame's windows. It waits for a lull, but not for ever."""
-        async with self._tile_runs:
+        async with self._tile_runs[model.name]:
             with suppress(TimeoutError):
                 async with asyncio.timeout(LONGEST_GIVING_WAY_S):
                     await self._lull.wait()
             yield
 
     def close(self) -> None:
-        for pool in (self._workers, *self._runners.values()):
-            pool.shutdown(cancel_futures=True)
+        self._workers.shutdown(cancel_futures=True)
+        for turns in self._runners.values():
+            turns.close()
 
     def _set_failures(self, model: Model, failures: int) -> None:
         self._failures_in_a_row[model.name] = failures

@@ -19,7 +19,7 @@ from footfall_server.detection.tiling.scheduler import Scheduler
 from footfall_server.scoring.overlaps import overlapping
 from footfall_server.service import panes
 from footfall_server.service.box_finder import BoxFinder
-from footfall_server.service.engine import RUNS_IN_FLIGHT, Engine
+from footfall_server.service.engine import Engine
 from footfall_server.service.job import Job
 from footfall_server.service.panes import Pane, Panes
 
@@ -97,7 +97,7 @@ class LargeView:
                 sightings.update(await self._look_at(job, pyramid, batch))
 
         # One more than the detector runs, so that the next batch is being drawn meanwhile.
-        lookers = [asyncio.create_task(look()) for _ in range(RUNS_IN_FLIGHT + 1)]
+        lookers = [asyncio.create_task(look()) for _ in range(self._finder.detector.runs_in_flight + 1)]
         try:
             await asyncio.gather(*lookers)
         finally:
@@ -114,7 +114,7 @@ class LargeView:
         images = {window: pane.image for window, pane in drawn.items() if pane.image is not None}
         if not images:
             return {}
-        async with self._engine.giving_way():
+        async with self._engine.giving_way(self._finder.detector):
             found = await self._finder.in_windows(job, list(images.values()), pyramid.regions[list(images)])
         return {
             window: Sighting(seen, drawn[window].holes) for window, seen in zip(images, found, strict=True)

@@ -1,4 +1,4 @@
-"""Prometheus metrics. No label holds anything that a client chose, so the number of series is fixed."""
+"""Prometheus metrics. Of the server as a whole: no label here holds anything that a client chose."""
 
 import asyncio
 import time
@@ -16,7 +16,9 @@ from prometheus_client import (
 
 from footfall.v1 import tracker_pb2 as pb
 from footfall.wire.columns import STAGES, reason_name
+from footfall_server.detection.devices import Device
 from footfall_server.detection.models import Model
+from footfall_server.detection.runtime import choose_device
 
 BUCKETS_S = (0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
 READY_DETECTIONS = "none"
@@ -37,6 +39,8 @@ class Metrics:
 
         self.ready = gauge("ready", "1 while the server is warm, healthy and taking streams.")
         self.streams = gauge("streams", "Open streams.")
+        self.watchers = gauge("watchers", "Subscribers to streams' results.")
+        self.resumptions = counter("resumptions", "Streams that came with a checkpoint.", "outcome")
         self.tracks = gauge("tracks", "Tracks in the latest results of all open streams.")
         self.queue_depth = gauge("queue_depth", "Frame sets received and not yet answered.")
         self.received = counter("frame_sets_received", "Frame sets received: tracked + dropped + queued.")
@@ -49,7 +53,12 @@ class Metrics:
         )
         self._models = gauge("model_info", "A loaded model.", "model", "kind", "device", "precision")
         self._drops = counter("drops", "Frame sets not tracked.", "reason")
-        gauge("build_info", "The server's version.", "version").labels(version("footfall")).set(1)
+        build = gauge(
+            "build_info", "The server's version, and its ONNX Runtime: cpu or gpu.", "version", "runtime"
+        )
+        build.labels(version("footfall"), "cpu" if choose_device("auto") is Device.CPU else "gpu").set(1)
+        for outcome in "resumed", "afresh":
+            self.resumptions.labels(outcome)
         latency = Histogram(
             "footfall_latency_seconds",
             "Time of a tracked frame set in each stage; `total` runs from arrival to result.",
@@ -58,6 +67,7 @@ class Metrics:
             registry=self.registry,
         )
         self._stages = {stage: latency.labels(stage) for stage in STAGES}
+        self._tracked_by: dict[str, Counter] = {}
         self._recent: Tally[str] = Tally()
         self._start_counting(READY_DETECTIONS)
         for reason in pb.DropReason.values()[1:]:
@@ -68,13 +78,13 @@ class Metrics:
         self._start_counting(model.name)
 
     def count_tracked(self, model: str, timings_s: dict[str, float]) -> None:
-        self._tracked.labels(model).inc()
+        self._tracked_by[model].inc()
         self._recent[model] += 1
         for stage, seconds in timings_s.items():
             self._stages[stage].observe(seconds)
 
-    def count_drop(self, reason: str) -> None:
-        self._drops.labels(reason).inc()
+    def count_drop(self, reason: str, count: int = 1) -> None:
+        self._drops.labels(reason).inc(count)
 
     async def keep_rates(self) -> None:
         while True:
@@ -85,5 +95,5 @@ class Metrics:
                 self._recent[model] = 0
 
     def _start_counting(self, model: str) -> None:
-        self._tracked.labels(model)
+        self._tracked_by[model] = self._tracked.labels(model)
         self._rate.labels(model)

@@ -1,6 +1,7 @@
 """The server's life: listen, warm up, serve, drain."""
 
 import asyncio
+import gc
 import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -14,21 +15,25 @@ from grpc_reflection.v1alpha import reflection
 from footfall.errors import InputError
 from footfall.v1 import tracker_pb2 as pb
 from footfall.v1.tracker_pb2_grpc import add_TrackerServiceServicer_to_server
-from footfall.wire.transport import SERVER_OPTIONS, is_loopback
+from footfall.wire.transport import SERVER_OPTIONS
 from footfall_server import tracking
-from footfall_server.detection.devices import Device
+from footfall_server.detection.fusion import rig
+from footfall_server.detection.hosts import Host
 from footfall_server.detection.models import Model, load_model
 from footfall_server.detection.package import Package
 from footfall_server.service.engine import Engine
 from footfall_server.service.http import build_app
 from footfall_server.service.metrics import Metrics
+from footfall_server.service.security import Security, TokenCheck
 from footfall_server.service.servicer import Servicer
+from footfall_server.viewer.routes import Viewer
 
 log = logging.getLogger(__name__)
 
 SERVICE = pb.DESCRIPTOR.services_by_name["TrackerService"].full_name
 # Under the 10 s after which Docker kills a container that it has asked to stop.
 DRAIN_S = 8.0
+SLOW_START_S = 4.0
 
 
 @dataclass(frozen=True)
@@ -38,10 +43,12 @@ class Addresses:
 
 
 class Server:
-    def __init__(self) -> None:
+    def __init__(self, security: Security, pictures: bool, idle_s: float) -> None:
+        self._security, self._idle_s = security, idle_s
         self._metrics = Metrics()
         self._engine = Engine(self._metrics, self._publish_health)
         self._servicer = Servicer(self._engine)
+        self._viewer = Viewer(self._servicer.streams, self._engine, pictures)
         self._health = health.aio.HealthServicer()
         self._tasks: set[asyncio.Task] = set()
         self._metrics.ready.set_function(lambda: self._trouble() is None)
@@ -57,13 +64,20 @@ class Server:
             stack.callback(self._publish_health)
             stack.callback(self._servicer.drain)
             stack.callback(asyncio.create_task(self._metrics.keep_rates()).cancel)
+            stack.callback(asyncio.create_task(self._servicer.end_idle_streams(self._idle_s)).cancel)
             yield addresses
 
-    async def warm_up(self, packages: Sequence[Package], device: Device) -> None:
-        trackers = asyncio.ensure_future(asyncio.to_thread(tracking.warm_up))
+    async def warm_up(self, packages: Sequence[Package], host: Host) -> None:
+        fuses = any(package.manifest.kind == "boxes" for package in packages)
+        trackers = asyncio.ensure_future(asyncio.to_thread(_compile, fuses))
         for package in packages:
-            self._engine.add(await asyncio.to_thread(_load_warm, package, device))
+            self._engine.add(await asyncio.to_thread(_load_warm, package, host))
+        if (await asyncio.wait([trackers], timeout=SLOW_START_S))[1]:
+            log.warning("compiling the trackers, which takes up to a minute and happens once")
         await trackers
+        # What exists by now lasts, and a full collection of it would stall every stream.
+        gc.collect()
+        gc.freeze()
         self._servicer.refusal = None
         await asyncio.gather(*self._publish_health())
 
@@ -81,13 +95,14 @@ class Server:
         return self._tasks
 
     async def _listen_grpc(self, stack: AsyncExitStack, address: str) -> str:
-        host, _ = _split(address)
-        server = grpc.aio.server(options=SERVER_OPTIONS)
+        host, _ = split_address(address)
+        checks = [TokenCheck(self._security)] if self._security.token else None
+        server = grpc.aio.server(options=SERVER_OPTIONS, interceptors=checks)
         add_TrackerServiceServicer_to_server(self._servicer, server)
         health_pb2_grpc.add_HealthServicer_to_server(self._health, server)
         reflection.enable_server_reflection([SERVICE, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
         try:
-            port = server.add_insecure_port(address)
+            port = self._security.listen(server, address)
         except RuntimeError:
             raise _cannot_listen(address, "--listen") from None
         await server.start()
@@ -95,32 +110,38 @@ class Server:
         return f"{host}:{port}"
 
     async def _listen_http(self, stack: AsyncExitStack, address: str) -> str:
-        host, port = _split(address)
-        runner = web.AppRunner(build_app(self._metrics, self._trouble), access_log=None)
+        host, port = split_address(address)
+        app = build_app(self._metrics, self._trouble, self._viewer, self._security.guard(address))
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
         await runner.setup()
         stack.push_async_callback(runner.cleanup)
         try:
-            await web.TCPSite(runner, host.strip("[]"), port).start()
+            await web.TCPSite(
+                runner, host.strip("[]"), port, ssl_context=self._security.http_context()
+            ).start()
         except OSError:
             raise _cannot_listen(address, "--http") from None
         return f"{host}:{runner.addresses[0][1]}"
 
 
-def _load_warm(package: Package, device: Device) -> Model:
-    model = load_model(package, device)
+def _compile(fusion_too: bool) -> None:
+    tracking.warm_up()
+    if fusion_too:
+        rig.warm_up()
+
+
+def _load_warm(package: Package, host: Host) -> Model:
+    model = load_model(package, host)
     seconds = model.warm_up()
-    log.info(
-        "model %s runs on %s in %s; warmed up in %.1f s", model.name, model.device, model.precision, seconds
-    )
+    facts = {"model": model.name, "device": model.device, "precision": model.precision}
+    log.info("model %s runs on %s in %s; warmed up in %.1f s", *facts.values(), seconds, extra=facts)
     return model
 
 
-def _split(address: str) -> tuple[str, int]:
+def split_address(address: str) -> tuple[str, int]:
     host, _, port = address.rpartition(":")
     if not host or not port.isdecimal() or int(port) > 65535:
         raise InputError(f"{address!r} is not HOST:PORT, such as 127.0.0.1:50051")
-    if not is_loopback(address):
-        log.warning("%s is open to the network, without authentication or encryption", address)
     return host, int(port)
 
 

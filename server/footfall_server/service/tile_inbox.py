@@ -29,6 +29,10 @@ class TileInbox:
         self._closed = False
         self._count = self._area = 0
 
+    @property
+    def awaits_tiles(self) -> bool:
+        return not self._closed and self._tiles.empty()
+
     def check(self) -> None:
         if not all(self.size):
             raise DroppedError("a large frame needs its width_px and height_px")

@@ -2,9 +2,9 @@
 
 from functools import lru_cache, partial
 
-import cv2
 import numpy as np
 
+from footfall.images import encode_jpeg
 from footfall.site import Camera, Site
 from footfall_server.simulation import figures
 from footfall_server.simulation.court import Court
@@ -52,7 +52,4 @@ class Scene:
 
     def jpegs(self) -> dict[str, bytes]:
         """The present frame set, as cameras would send it."""
-        return {
-            name: cv2.imencode(".jpg", cv2.cvtColor(image, cv2.COLOR_RGB2BGR))[1].tobytes()
-            for name, image in self.images().items()
-        }
+        return {name: encode_jpeg(image, 95) for name, image in self.images().items()}

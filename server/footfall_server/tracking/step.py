@@ -123,7 +123,11 @@ def _report(tracks: np.ndarray, seen: Sightings, scene: Record, settings: Record
     count = 0
     for row in range(len(tracks)):
         track = tracks[row]
-        if track.id == 0 or track.mean_confidence < settings.report_score or lifecycle.has_ended(track, settings):
+        if (
+            track.id == 0
+            or track.mean_confidence < settings.report_score
+            or lifecycle.has_ended(track, settings)
+        ):
             continue
         if track.missed_frames and not lifecycle.is_worth_predicting(track, seen, found, scene, settings):
             continue

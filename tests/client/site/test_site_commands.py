@@ -51,7 +51,7 @@ def test_import_repeats_itself_but_overwrites_nothing_else(site_command, data, l
 def test_check_takes_folders_and_videos(site_command, data, name, sources):
     site_command("import", data / name)
     assert "Each post must" in site_command(
-        "check", "site.toml", *(data / name / source for source in sources)
+        "check", "site.toml", "--no-compare", *(data / name / source for source in sources)
     )
 
 

@@ -164,11 +164,6 @@ class TestFloorModel:
             client.stream("site", model="floor", site=site)
 
 
-def test_a_box_detector_takes_no_site(client, toy_site):
-    with pytest.raises(InputError, match="needs a floor model"):
-        client.stream("site", model="boxes", site=toy_site)
-
-
 def test_only_loaded_models_can_be_named(client, toy_models):
     for name in ("nonesuch", "colour", str(toy_models / "boxes")):
         with pytest.raises(NotFoundError, match="it has: boxes, slow, floor"):

@@ -176,10 +176,9 @@ def test_a_bad_large_frame_costs_that_frame_only(stream, frame, time_s, cause):
 
 def test_a_floor_model_takes_no_tiles(client):
     with client.stream("floor", model="floor") as stream:
-        with pytest.raises(InputError, match="not tiles"):
-            stream.track(ArrayFrame(scene()), 0)
-        with pytest.raises(DroppedError, match="not tiles"):
-            stream.track(TiledFrame(SIZE, cut_up(scene())), 0)
+        for frame in ArrayFrame(scene()), TiledFrame(SIZE, cut_up(scene())):
+            with pytest.raises(InputError, match="not tiles"):
+                stream.track(frame, 0)
 
 
 def test_a_large_frame_that_never_ends_is_answered(server):

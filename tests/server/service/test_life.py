@@ -19,7 +19,7 @@ def test_sigterm_answers_what_was_read_and_then_says_why_it_ends(toy_models):
     with (
         local_server(toy_models / "slow") as server,
         Client(server.address) as client,
-        client.stream("a") as stream,
+        client.stream("a", reconnect_s=0) as stream,
     ):
 
         def track_past_the_signal():

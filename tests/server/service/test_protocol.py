@@ -34,7 +34,7 @@ def test_a_frame_set_may_span_messages_and_take_its_frames_median_time(server):
         pb.FrameSet(
             sequence=7, more=camera != "C3", frames=[raw_frame(picture((5, 5)), camera=camera, time_us=time)]
         )
-        for camera, time in (("C1", 1000), ("C2", 9_000_000), ("C3", 1200))
+        for camera, time in (("C1", 1000), ("C2", 90_000), ("C3", 1200))
     ]
     (result,) = converse(server, parts, model="floor")
     assert (result.sequence, result.time_us, result.missing_cameras) == (7, 1200, ["C4"])
@@ -156,4 +156,9 @@ def test_health_and_reflection_are_the_standard_ones(server):
         described = ProtoReflectionDescriptorDatabase(channel).FindFileContainingSymbol(
             "footfall.v1.TrackerService"
         )
-    assert [method.name for method in described.service[0].method] == ["Track", "ListModels", "ListStreams"]
+    assert [method.name for method in described.service[0].method] == [
+        "Track",
+        "Watch",
+        "ListModels",
+        "ListStreams",
+    ]

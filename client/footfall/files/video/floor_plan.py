@@ -11,6 +11,7 @@ from footfall.files.video.drawing import fixed_point
 from footfall.files.video.trails import Trails
 from footfall.results import Tracks
 from footfall.site import Camera
+from footfall.site.shapes import Shape
 
 _MARGIN_PX = 34
 _CAMERA_REACH = 0.2
@@ -42,8 +43,11 @@ class FloorPlan:
     def to_pixels(self, positions_m: np.ndarray) -> np.ndarray:
         return (positions_m - self._centre_m) * (self._px_per_m, -self._px_per_m) + self._size / 2
 
-    def draw(self, tracks: Tracks, positions_m: np.ndarray, trails: Trails) -> np.ndarray:
-        image = self.image.copy()
+    def outline(self, shape: Shape) -> np.ndarray | None:
+        return self.to_pixels(shape.points) if shape.points_m else None
+
+    def draw(self, image: np.ndarray, tracks: Tracks, positions_m: np.ndarray, trails: Trails) -> np.ndarray:
+        """On a copy of the empty plan."""
         pixels = self.to_pixels(positions_m)
         radius_px = _PERSON_RADIUS_M * self._px_per_m
         trails.draw(image, self.to_pixels(trails.points), tapered=True)

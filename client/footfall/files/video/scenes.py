@@ -5,13 +5,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from footfall.files.video import drawing, views
+from footfall.files.video import drawing, shapes, views
 from footfall.files.video.floor_plan import FloorPlan, plan_bounds_m
 from footfall.files.video.layout import GAP, TITLE_HEIGHT, Size, arrange, fit
 from footfall.files.video.trails import Trails
 from footfall.images import resize
 from footfall.results import Result
-from footfall.site import Site
+from footfall.site import Layout, Site
 
 Images = Mapping[str, np.ndarray]
 
@@ -22,10 +22,11 @@ _SIZE_WITHOUT_IMAGES = 1280, 720
 class BoxScene:
     """One camera's view, at its own size up to 1920 pixels. Without images, the boxes on a dark ground."""
 
-    def __init__(self, images: Images) -> None:
-        self._trails = Trails()
+    def __init__(self, images: Images, layout: Layout | None = None) -> None:
+        self._trails, self._layout = Trails(), layout or Layout()
         self._has_images = bool(images)
         self._source_size = _size(next(iter(images.values()))) if images else (640, 360)
+        self._shapes_size = self._layout.frame_px or (self._source_size if images else None)
         longest = min(max(*self._source_size, 320), _LONGEST_SIDE)
         self._size = fit(self._source_size, (longest, longest)) if images else _SIZE_WITHOUT_IMAGES
 
@@ -44,6 +45,8 @@ class BoxScene:
                 width = math.ceil(self._source_size[0] * excess * 1.1)
                 self._source_size = width, width * 9 // 16
         scale = np.divide(self._size, self._source_size)
+        shapes_scale = np.divide(self._size, self._shapes_size or self._source_size)
+        shapes.draw(picture, self._layout, result, lambda shape: shape.points * shapes_scale)
         self._trails.update(
             result.time_s, tracks.ids, np.column_stack([boxes[:, ::2].mean(axis=1), boxes[:, 3]])
         )
@@ -57,8 +60,9 @@ class BoxScene:
 class FloorScene:
     """The cameras' views beside the floor plan. Without a site, the plan widens to everyone seen."""
 
-    def __init__(self, site: Site | None, images: Images) -> None:
-        self._trails = Trails()
+    def __init__(self, layout: Layout | None, images: Images) -> None:
+        self._trails, self._layout = Trails(), layout or Layout()
+        site = layout if isinstance(layout, Site) else None
         self._cameras = site.cameras if site else ()
         self._floor_m = np.transpose([site.floor.x_m, site.floor.y_m]) if site else None
         sizes = {name: _size(image) for name, image in images.items()}
@@ -94,7 +98,9 @@ class FloorScene:
             picture[tile.window] = view
         if not self._cameras and len(positions_m):
             self._widen_plan(positions_m)
-        picture[self._plan_tile.window] = self._plan.draw(tracks, positions_m, self._trails)
+        plan = self._plan.image.copy()
+        shapes.draw(plan, self._layout, result, self._plan.outline)
+        picture[self._plan_tile.window] = self._plan.draw(plan, tracks, positions_m, self._trails)
         status = _status(frame, result)
         left = picture.shape[1] - 2 * GAP - drawing.text_width(status, 15)
         drawing.text(picture, status, left, TITLE_HEIGHT // 2 + 1, 15, drawing.TEXT)

@@ -10,7 +10,7 @@ import numpy as np
 
 from footfall.files.video.scenes import BoxScene, FloorScene, empty_scene
 from footfall.results import Result
-from footfall.site import Site
+from footfall.site import Layout
 
 _TICKS_PER_S = 90_000
 _LONGEST_PAUSE_S = 3600  # MP4 cannot hold one picture for more than a few hours.
@@ -23,7 +23,7 @@ class VideoWriter:
 
     needs_images = True
 
-    def __init__(self, path: Path, fps: float, site: Site | None) -> None:
+    def __init__(self, path: Path, fps: float, site: Layout | None) -> None:
         self._path, self._fps, self._site = path, fps, site
         self._scene: BoxScene | FloorScene | None = None
         self._encoder: _Encoder | None = None
@@ -33,7 +33,11 @@ class VideoWriter:
             return
         images = images or {}
         if self._scene is None:
-            self._scene = FloorScene(self._site, images) if result.tracks.boxes is None else BoxScene(images)
+            self._scene = (
+                FloorScene(self._site, images)
+                if result.tracks.boxes is None
+                else BoxScene(images, self._site)
+            )
         self._add(self._scene.draw(frame, result, images), result.time_s)
 
     def close(self, *, completed: bool) -> None:

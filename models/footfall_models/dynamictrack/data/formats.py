@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from footfall.commands.options import FrameRange
@@ -88,4 +89,5 @@ def read_frames(path: Path, wanted: FrameRange) -> Iterator[Frame]:
 @contextmanager
 def opened(path: Path, wanted: FrameRange) -> Iterator[Pictures]:
     with tempfile.TemporaryDirectory(prefix="footfall-pictures-") as scratch:
-        yield Pictures.prepare(read_frames(path, wanted), Path(scratch))
+        pictures = Pictures.prepare(read_frames(path, wanted), Path(scratch))
+        yield replace(pictures, name=path.resolve().name, frames=wanted)

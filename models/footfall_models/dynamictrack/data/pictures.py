@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-import cv2
 import numpy as np
 
+from footfall.commands.options import FrameRange
 from footfall.errors import InputError
-from footfall.images import Size, read_image, resize
+from footfall.images import Size, encode_jpeg, read_image, resize
 from footfall.progress import progress_bar
+from footfall.sources.capture import ALL_FRAMES
 from footfall_models.dynamictrack.data.labels import BODY, HEAD, Frame, Labels
 from footfall_models.training.split import held_out_indices
 
@@ -35,8 +36,7 @@ def size_of(image: np.ndarray) -> Size:
 
 
 def _stored(image: np.ndarray, path: Path) -> Path:
-    bgr = cv2.cvtColor(image, cv2.COLOR_RGB2BGR)
-    path.write_bytes(cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, 95])[1].tobytes())
+    path.write_bytes(encode_jpeg(image, 95))
     return path
 
 
@@ -77,6 +77,8 @@ def _pictures(frame: Frame, new_paths: Iterator[Path]) -> list[Picture]:
 class Pictures:
     training: list[Picture]
     held_out: list[Picture]
+    name: str = ""
+    frames: FrameRange = ALL_FRAMES
 
     @classmethod
     def prepare(cls, frames: Iterable[Frame], scratch: Path) -> Self:

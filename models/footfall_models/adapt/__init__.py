@@ -1,0 +1,1 @@
+"""From footage without labels to a fast model: a general detector teaches it."""

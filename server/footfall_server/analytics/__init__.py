@@ -1,0 +1,1 @@
+"""Counting with zones and lines, and masking."""

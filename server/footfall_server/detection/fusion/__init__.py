@@ -1,0 +1,1 @@
+"""Boxes from several calibrated cameras, fused into people on the floor with no training."""

@@ -1,0 +1,1 @@
+"""The live viewer: a page on the HTTP port, and what it reads."""
