@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -14,13 +15,23 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def lacking(what):
+    (pytest.fail if os.environ.get("FOOTFALL_REQUIRE_ALL") else pytest.skip)(what)
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of real footage. Tests that need it skip without it, except in CI."""
     folder = Path(os.environ.get("FOOTFALL_DATA", Path(__file__).parents[2] / "shared" / "data"))
     if not folder.is_dir():
-        (pytest.fail if os.environ.get("FOOTFALL_REQUIRE_DATA") else pytest.skip)(f"no data in {folder}")
+        lacking(f"no data in {folder}")
     return folder
+
+
+@pytest.fixture(scope="session")
+def program():
+    """The path of another program. Tests that need it skip without it, except in CI."""
+    return lambda name: shutil.which(name) or lacking(f"{name} is not installed")
 
 
 @pytest.fixture(scope="session")

@@ -1,12 +1,12 @@
 """A tracker's memory among 5,000 people, and its memory and step time over a million visits. Linux only."""
 
-import re
 import time
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.report import print_header, print_row
+from benchmarks.service.process import status_mb
 from benchmarks.trackers.crowd import Crowd
 from footfall_server.tracking import BoxTracker, warm_up
 
@@ -14,17 +14,13 @@ FPS = 5.0
 PLACES, VISIT_FRAMES, VISITS = 200, 5, 1_000_000
 
 
-def _resident_mb(field: str = "VmRSS") -> float:
-    return int(re.findall(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
-
-
 def crowd_peak_mb() -> float:
     """Growth of the process's peak, which includes making the crowd."""
     Path("/proc/self/clear_refs").write_text("5")  # Resets the peak.
-    before, tracker = _resident_mb(), BoxTracker()
+    before, tracker = status_mb("self"), BoxTracker()
     for frame, _ in Crowd(5000).frames(300):
         tracker.update(frame.boxes, frame.scores, frame.time_s)
-    return _resident_mb("VmHWM") - before
+    return status_mb("self", "VmHWM") - before
 
 
 def print_visits() -> None:
@@ -47,7 +43,7 @@ def print_visits() -> None:
         times_ms = [*times_ms[-499:], 1e3 * (time.perf_counter() - start)]
         if frame in (frames // 20, frames // 2, frames):
             counts = f"{frame * arrivals:,}", f"{ended:,}", len(tracker)
-            print_row(*counts, f"{_resident_mb():.1f}", f"{np.median(times_ms):.3f}")
+            print_row(*counts, f"{status_mb('self'):.1f}", f"{np.median(times_ms):.3f}")
 
 
 if __name__ == "__main__":

@@ -94,9 +94,11 @@ def _refuse_open_focal(camera: Camera, pixels: np.ndarray, points_m: np.ndarray)
     """If twice or half the focal length fits within a pixel's error, the points do not fix it."""
     size, own = (camera.width_px, camera.height_px), np.square(_errors(camera, pixels, points_m)).sum()
     for factor in 0.5, 2:
-        other = _pose(
-            camera.name, size, Intrinsics.plain(size, factor * camera.focal_px[0]), pixels, points_m
-        )
+        optics = Intrinsics.plain(size, factor * camera.focal_px[0])
+        try:
+            other = _pose(camera.name, size, optics, pixels, points_m)
+        except InputError:
+            continue
         if np.square(_errors(other, pixels, points_m)).sum() < 1.5 * own + 2:
             raise InputError(
                 "the points do not fix the focal length, as when a camera looks straight down or they lie "

@@ -1,6 +1,6 @@
 """A Hugging Face object detector as a box detector of people."""
 
-import math
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,36 +23,43 @@ CHOSEN_OPERATING_POINTS = {GENERAL_DETECTOR: (0.97, "chosen on frames 1 to 400 o
 
 
 class ReadOut(torch.nn.Module):
-    """Each query's box as fractions of the image, and its score as a person."""
+    """Each query's box as fractions of the image, and its score, for each class that is wanted."""
 
-    def __init__(self, person: int, labels: int) -> None:
+    def __init__(self, classes: list[int], labels: int) -> None:
         super().__init__()
-        self.person, self.labels = person, labels
+        self.classes, self.labels = classes, labels
 
-    def forward(self, logits: torch.Tensor, boxes: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    def forward(self, logits: torch.Tensor, boxes: torch.Tensor) -> tuple[torch.Tensor, ...]:
         # A class beyond the labels is "no object", which competes with them.
         scores = logits.softmax(-1) if logits.shape[-1] > self.labels else logits.sigmoid()
         centres, halves = boxes[..., :2], boxes[..., 2:] / 2
-        return torch.cat([centres - halves, centres + halves], -1), scores[..., self.person]
+        corners = partial(torch.cat, [centres - halves, centres + halves], -1)
+        return tuple(output for index in self.classes for output in (corners(), scores[..., index]))
+
+
+def _class_index(labels: dict[int, str], wanted: tuple[str, ...], flag: str) -> int:
+    for index, label in labels.items():
+        if label.lower() in wanted or str(index) in wanted:
+            return index
+    raise InputError(
+        f"the detector has no class {wanted[0]}; choose with {flag} among {', '.join(labels.values())[:300]}"
+    )
 
 
 class PersonDetector(torch.nn.Module):
-    def __init__(self, detector: Any, processor: Any) -> None:
+    def __init__(self, detector: Any, processor: Any, person: str | None, head: str | None) -> None:
         super().__init__()
-        labels = {int(index): label.lower() for index, label in detector.config.id2label.items()}
-        person = next((index for index, label in labels.items() if label in PERSON_LABELS), None)
-        if person is None:
-            raise InputError(
-                f"the detector has no class named person; it has {', '.join(labels.values())[:300]}"
-            )
+        labels = {int(index): label for index, label in detector.config.id2label.items()}
+        classes = [_class_index(labels, (person.lower(),) if person else PERSON_LABELS, "--person-class")]
+        classes += [_class_index(labels, (head.lower(),), "--head-class")] if head else []
         scaling = (
             (processor.image_mean, processor.image_std) if processor.do_normalize else ([0] * 3, [1] * 3)
         )
         self.normalise = Normalise(*scaling)
         self.detector = detector
-        self.read_out = ReadOut(person, len(labels))
+        self.read_out = ReadOut(classes, len(labels))
 
-    def forward(self, images: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    def forward(self, images: torch.Tensor) -> tuple[torch.Tensor, ...]:
         found = self.detector(pixel_values=self.normalise(images))
         return self.read_out(found.logits, found.pred_boxes)
 
@@ -63,9 +70,13 @@ class PersonDetector(torch.nn.Module):
 
 
 def import_detector(
-    name: str, folder: Path, size: tuple[int, int] | None = None, operating_point: float | None = None
+    name: str,
+    folder: Path,
+    size: tuple[int, int] | None = None,
+    operating_point: float | None = None,
+    classes: tuple[str | None, str | None] = (None, None),
 ) -> None:
-    """`name` is a model on the hub, or a folder that `save_pretrained` wrote."""
+    """`name` is a model on the hub, or a folder that `save_pretrained` wrote. `classes`: of bodies and of heads."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
@@ -82,7 +93,7 @@ def import_detector(
         raise InputError(
             f"{name} cannot be loaded as an object detector: {str(error).splitlines()[0]}"
         ) from None
-    network = PersonDetector(detector, processor).eval()
+    network = PersonDetector(detector, processor, *classes).eval()
     fixed = (processor.size.get("width"), processor.size.get("height"))
     sizes = (size,) if size else (fixed,) if all(fixed) else FREE_SIZES
     if operating_point:
@@ -96,10 +107,14 @@ def import_detector(
         architecture=detector.config.model_type,
         source=Path(name).name if Path(name).is_dir() else name,
         input=InputConvention(sizes=sizes),
-        score_mapping=ScoreMapping(bias=math.log(1 / point - 1), origin=f"a raw score of {point}: {origin}"),
+        score_mapping=ScoreMapping.around(point, origin),
         **card_facts(name),
     )
-    convert(network, Package(folder, manifest), ("boxes", "scores"))
+    convert(
+        network,
+        Package(folder, manifest),
+        ("boxes", "scores", "heads", "head_scores")[: 4 if classes[1] else 2],
+    )
 
 
 def card_facts(name: str) -> dict[str, Any]:

@@ -17,10 +17,13 @@ def demo(
         int | None, typer.Option(min=1, max=300, help="How much footage. Default: under a minute's work.")
     ] = None,
     out: Annotated[Path, typer.Option(help="The annotated video.")] = Path("footfall-demo.mp4"),
+    keep_running: Annotated[
+        bool, typer.Option("--keep-running", help="Go on streaming afterwards, for the viewer, until Ctrl-C.")
+    ] = False,
 ) -> None:
     """Track a simulated crowd through the real server, score the tracks and write a video."""
     from footfall_server.demo import gigapixel, plaza
 
     if out.suffix.lower() != ".mp4":
         raise InputError(f"cannot write {out}: its name must end in .mp4")
-    print({"plaza": plaza.run, "gigapixel": gigapixel.run}[scene](seconds, out))
+    {"plaza": plaza.run, "gigapixel": gigapixel.run}[scene](seconds, out, keep_running)

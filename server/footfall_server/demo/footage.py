@@ -1,7 +1,8 @@
 """A scene recorded ahead, so that the cost of simulating it is no part of what is then measured."""
 
-from collections.abc import Iterable, Iterator
-from typing import Literal, TypeVar
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+from typing import Generic, Literal, TypeVar
 
 import numpy as np
 
@@ -27,12 +28,25 @@ class Clip:
         return Clip(self._captures[part], self.fps)
 
 
+class Simulated(Generic[T]):
+    """A scene's next frames, without end unless `count` is given. None is kept."""
+
+    def __init__(
+        self, scene: Scene, content_of: Callable[[Scene], T], fps: float, count: int | None = None
+    ) -> None:
+        self._scene, self._content_of, self.fps, self.count = scene, content_of, fps, count
+
+    def __iter__(self) -> Iterator[Capture[T]]:
+        for frame in itertools.islice(itertools.count(1), self.count):
+            self._scene.advance(1 / self.fps)
+            yield Capture(frame, frame / self.fps, self._content_of(self._scene))
+
+
 def record(scene: Scene, frames: int, fps: float) -> tuple[Clip, Table]:
     """The next frame sets of a scene, counted from 1, and their truth."""
     captures, truths = [], []
-    for frame in with_progress("simulating", range(1, frames + 1), frames):
-        scene.advance(1 / fps)
-        captures.append(Capture(frame, frame / fps, scene.jpegs()))
+    for capture in with_progress("simulating", Simulated(scene, Scene.jpegs, fps, frames), frames):
+        captures.append(capture)
         truths.append(scene.truth())
     return Clip(captures, fps), truth_table(truths, "positions_m")
 

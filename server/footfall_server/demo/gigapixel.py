@@ -1,24 +1,23 @@
 """One camera of very many pixels, of which only the parts that the server asks for are ever rendered."""
 
-from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from footfall.client import Client
 from footfall.files import open_writer
 from footfall.files.video import drawing
 from footfall.files.video.scenes import BoxScene
 from footfall.images import Region
-from footfall.local import local_server
 from footfall.results import Result, Tracks
 from footfall.run import track_source
 from footfall.sources.capture import Capture
-from footfall_server.demo.footage import truth_table, with_progress
+from footfall_server.demo.footage import Simulated, truth_table, with_progress
 from footfall_server.demo.outcome import Outcome
-from footfall_server.simulation import Shot, gigapixel_scene
+from footfall_server.demo.serving import demo_server, keep_streaming
+from footfall_server.simulation import Scene, Shot, gigapixel_scene
 from footfall_server.simulation.gigapixel import GIGAPIXEL_DEMO_SEED
 from footfall_server.simulation.sprites import Window
 
@@ -32,40 +31,31 @@ INSET_SIZE = (640, 720)
 INSET_SHRINK = 2
 
 
-class _Shots:
-    """Each pass simulates the same frames anew, so that none is kept."""
-
-    def __init__(self, frames: int) -> None:
-        self._frames, self.fps = frames, FPS
-        self.count: int | None = frames
-
-    def __iter__(self) -> Iterator[Capture[Shot]]:
-        scene = gigapixel_scene(GIGAPIXEL_DEMO_SEED, PEOPLE, SIZE)
-        for frame in range(1, self._frames + 1):
-            scene.advance(1 / FPS)
-            yield Capture(frame, frame / FPS, scene.shot())
+def _shots(frames: int | None) -> Simulated[Shot]:
+    """Each pass simulates the same frames anew."""
+    return Simulated(gigapixel_scene(GIGAPIXEL_DEMO_SEED, PEOPLE, SIZE), Scene.shot, FPS, frames)
 
 
-def run(seconds: int | None, out: Path) -> str:
-    """Returns the report."""
-    frames = round((seconds or SECONDS) * FPS)
-    shots, outcome, truths = _Shots(frames), Outcome(), []
-    with open_writer(out, fps=FPS) as video:
-        with (
-            local_server(MODEL) as server,
-            Client(server.address) as client,
-            client.stream("demo", channels="rgb") as stream,
-        ):
-            tally = track_source(stream, shots, [outcome])
-        zoom = _Zoom(outcome.results[frames].tracks)
-        for capture in with_progress("drawing", shots, frames):
-            video.write(capture.frame, *zoom.compose(capture, outcome.results[capture.frame]))
-            sightings = capture.content.sightings()
-            truths.append((sightings.ids, sightings.boxes))
-    windows = np.mean([result.windows for result in outcome.results.values()])
-    size = f"{SIZE[0]:,}x{SIZE[1]:,}"
-    speed = f"{tally.rate:.1f} frames of {size} a second, rendering included; {windows:.0f} windows a frame"
-    return outcome.report(truth_table(truths, "boxes"), outcome.latency(), speed, out)
+def run(seconds: int | None, out: Path, keep_running: bool) -> None:
+    frames, outcome, truths = round((seconds or SECONDS) * FPS), Outcome(), []
+    with ExitStack() as stack:
+        with open_writer(out, fps=FPS) as video:
+            client, viewer = stack.enter_context(demo_server(MODEL))
+            with client.stream("square", channels="rgb") as stream:
+                tally = track_source(stream, _shots(frames), [outcome])
+            zoom = _Zoom(outcome.results[frames].tracks)
+            for capture in with_progress("drawing", _shots(frames), frames):
+                video.write(capture.frame, *zoom.compose(capture, outcome.results[capture.frame]))
+                sightings = capture.content.sightings()
+                truths.append((sightings.ids, sightings.boxes))
+        windows = np.mean([result.windows for result in outcome.results.values()])
+        size = f"{SIZE[0]:,}x{SIZE[1]:,}"
+        speed = (
+            f"{tally.rate:.1f} frames of {size} a second, rendering included; {windows:.0f} windows a frame"
+        )
+        print(outcome.report(truth_table(truths, "boxes"), outcome.latency(), speed, out), flush=True)
+        if keep_running:
+            keep_streaming(client.stream("square", channels="rgb"), _shots(None), viewer)
 
 
 class _Zoom:

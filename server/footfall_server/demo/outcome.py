@@ -22,7 +22,7 @@ This model knows only simulated people. To track your own footage:
   make demo VIDEO=walk.mp4                   # installs and fetches the general person detector
   footfall track walk.mp4 --out tracks.mp4   # the same, once the `models` extra is installed
 
-For several cameras and positions in metres, start at docs/sites.md."""
+For several cameras, counting, and a fast model of your own, see docs/guide.md."""
 
 
 class Outcome:

@@ -38,6 +38,10 @@ class ScoreMapping(_Part):
     bias: float = 0.0
     origin: str
 
+    @classmethod
+    def around(cls, point: float, origin: str) -> Self:
+        return cls(bias=math.log(1 / point - 1), origin=f"a raw score of {point}: {origin}")
+
     def __call__(self, raw: np.ndarray) -> np.ndarray:
         raw = np.clip(raw.astype(np.float64), 1e-7, 1 - 1e-7)
         logit = self.slope * np.log(raw / (1 - raw)) + self.bias

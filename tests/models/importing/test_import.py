@@ -11,6 +11,7 @@ from footfall.images import read_image, resize
 from footfall.local import GENERAL_DETECTOR
 from footfall_models.importing.embedding import import_onnx, import_timm
 from footfall_models.importing.hugging_face import import_detector
+from footfall_models.importing.onnx_files import OnnxFile
 from footfall_models.onnx_export import export_module
 from footfall_server.detection.models import load_model
 from footfall_server.detection.package import Package
@@ -74,11 +75,11 @@ def test_an_onnx_file_becomes_an_embedding_model(tmp_path, free_axes):
     export_module(
         network, {"images": torch.zeros(3, 3, 96, 48)}, ["embeddings"], tmp_path / "reid.onnx", free_axes
     )
-    import_onnx(tmp_path / "reid.onnx", tmp_path)
+    import_onnx(OnnxFile(tmp_path / "reid.onnx", None), tmp_path)
     assert_embeds_like(tmp_path, network, (48, 96))
 
 
 def test_a_file_that_is_not_onnx_is_refused(tmp_path):
     (tmp_path / "reid.onnx").write_text("not a graph")
     with pytest.raises(InputError, match="cannot be read as ONNX"):
-        import_onnx(tmp_path / "reid.onnx", tmp_path)
+        OnnxFile(tmp_path / "reid.onnx", None)

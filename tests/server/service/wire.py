@@ -1,11 +1,10 @@
 """The service as a client without the SDK sees it."""
 
 import time
-import urllib.request
 
 import grpc
-from prometheus_client.parser import text_string_to_metric_families
 
+from benchmarks.service.process import scraped
 from footfall.v1 import tracker_pb2 as pb
 from footfall.v1.tracker_pb2_grpc import TrackerServiceStub
 
@@ -28,13 +27,11 @@ def converse(server, frame_sets, **opening):
 
 
 def metric(server, name, **labels):
-    with urllib.request.urlopen(f"http://{server.http_address}/metrics") as response:
-        families = text_string_to_metric_families(response.read().decode())
-    samples = [
-        s for f in families for s in f.samples if s.name == name and labels.items() <= s.labels.items()
+    values = [
+        value for key, value in scraped(server).items() if key[0] == name and labels.items() <= set(key[1:])
     ]
-    assert samples, f"no series {name} {labels}"
-    return sum(sample.value for sample in samples)
+    assert values, f"no series {name} {labels}"
+    return sum(values)
 
 
 def eventually(condition, timeout_s=20):

@@ -19,7 +19,9 @@ CAMERAS_AT_ONCE = 4
 WIDEST_TURN_DEG = 15
 VOTE_SPREAD_DEG = 1.2
 LEAST_VOTES = 15
-KNOCK_DEG, KNOCK_M, FAR_KNOCK_M = 1.8, 0.15, 0.75
+ROLL_DOUBT = 0.2
+"""Shrinks a roll that rests on few people, or on a narrow part of the view."""
+KNOCK_DEG, KNOCK_M, FAR_KNOCK_M = 1.8, 0.05, 0.75
 """A camera is named past the first two together, or past the third."""
 _SURE = 0.7
 _SIZE_TOLERANCE = 0.25
@@ -27,7 +29,10 @@ _BINS = np.arange(-WIDEST_TURN_DEG, WIDEST_TURN_DEG + 0.1, 0.5)
 
 
 def _votes(camera: Camera, sights: np.ndarray, people: np.ndarray) -> np.ndarray:
-    """(n, 3): degrees sideways, degrees upwards, and the distance of the person (x, y, stature)."""
+    """(n, 4): degrees sideways and upwards, the distance, and radians to the left of the view's middle.
+
+    `people` are x, y and stature.
+    """
     sights = sights[(sights["evidence"] > 0) & ~sights["side_cut"] & ~sights["head_cut"]]
     dx, dy = (people[:, :2] - camera.position_m[:2]).T[:, :, None]
     out_m, height_m = np.hypot(dx, dy), camera.position_m[2]
@@ -38,7 +43,8 @@ def _votes(camera: Camera, sights: np.ndarray, people: np.ndarray) -> np.ndarray
     size = (seen_head - seen_foot) / np.maximum(head - foot, 1e-6)
     fits = (size < 1 + _SIZE_TOLERANCE) & (sights["foot_cut"] | (size > 1 - _SIZE_TOLERANCE))
     distances_m = np.broadcast_to(np.hypot(out_m, height_m - 1), size.shape)
-    votes = np.stack([sideways, np.degrees(head - seen_head), distances_m], axis=-1)
+    left = np.broadcast_to(-sights["ahead"] @ camera.rotation[0, :2], size.shape)
+    votes = np.stack([sideways, np.degrees(head - seen_head), distances_m, left], axis=-1)
     return votes[fits & (np.abs(votes[..., :2]) < WIDEST_TURN_DEG).all(axis=-1)]
 
 
@@ -53,8 +59,12 @@ def _turn(votes: np.ndarray) -> tuple[float, float] | None:
         if weights.sum() < LEAST_VOTES / 2:
             return None
         mode = np.average(votes[:, :2], axis=0, weights=weights)
-    turn_deg = float(np.hypot(*mode))
-    return turn_deg, float(np.radians(turn_deg) * np.average(votes[:, 2], weights=weights))
+    # A roll lifts one side of the view and lowers the other.
+    (spread, shared), _ = np.cov(votes[:, 3], votes[:, 1], aweights=weights, bias=True)
+    roll_deg = shared / (spread + ROLL_DOUBT / weights.sum())
+    moved_deg = np.sqrt(np.square(mode).sum() + roll_deg**2 * spread)
+    metres = np.radians(moved_deg) * np.average(votes[:, 2], weights=weights)
+    return float(np.linalg.norm([*mode, roll_deg])), float(metres)
 
 
 class Disagreement:
