@@ -16,7 +16,8 @@ demo: .venv/.cpu
 endif
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/python -c 'from footfall_server import tracking; tracking.warm_up()'
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=2 --dist=loadfile
 
 install: .venv/.dev
 
@@ -24,6 +25,7 @@ lint: .venv/.dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/buf lint proto
 	@fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && $(call PROTOC,"$$fresh") && \
 		diff -r -x __init__.py -x __pycache__ "$$fresh/footfall/v1" client/footfall/v1 || \

@@ -61,7 +61,7 @@ def moda(site: Site, found: Found) -> float:
 
 
 def recalibrated(camera: Camera, floor: Floor, random: np.random.Generator) -> Camera:
-    """From random points of the floor in its view, with the focal length unknown. A refusal costs a new try."""
+    """From random points of the floor in its view, with an unknown focal length. Refusals are printed."""
     while True:
         places_m = np.insert(random.uniform(*floor.corners_m, (500, 2)), 2, 0, axis=1)
         places_m = places_m[camera.sees(places_m)][:POINTS]
@@ -92,9 +92,7 @@ def main() -> None:
         cameras = tuple(recalibrated(camera, site.floor, random) for camera in site.cameras)
         modas.append(moda(site.model_copy(update={"cameras": cameras}), found))
     print(f"MODA with the data set's calibration: {moda(site, found):.1f}")
-    print(
-        f"From points, {len(SEEDS)} seeds: median {np.median(modas):.1f}, {min(modas):.1f} to {max(modas):.1f}"
-    )
+    print(f"From points, over seeds: median {np.median(modas):.1f}, {min(modas):.1f} to {max(modas):.1f}")
     print_header("Turned", "Named", "Seconds after")
     print_row("none", *naming(site, site, found))
     for camera, angle, sign in product(site.cameras, ("heading_deg", "tilt_down_deg", "roll_deg"), (1, -1)):

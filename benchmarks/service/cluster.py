@@ -3,6 +3,7 @@
 import asyncio
 import os
 import secrets
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -28,7 +29,9 @@ def two_nodes() -> Iterator[str]:
         "RAY_AUTH_TOKEN": secrets.token_hex(),
         "RAY_USAGE_STATS_ENABLED": "0",
     }
-    os.environ.update(settings, RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0")  # The last keeps Ray on loopback.
+    # The last keeps Ray on loopback, and Ray reads it once, on import.
+    assert "ray" not in sys.modules
+    os.environ.update(settings, RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0")
     from ray.cluster_utils import Cluster
 
     cluster = Cluster()
@@ -40,6 +43,7 @@ def two_nodes() -> Iterator[str]:
                 include_dashboard=False,
                 object_store_memory=200 << 20,
             )
+        assert cluster.address.startswith("127.0.0.1:")
         yield cluster.address
     finally:
         cluster.shutdown()
@@ -89,9 +93,7 @@ def tiles_a_second(address: str, workers: int) -> float:
 def main() -> None:
     with two_nodes() as address:
         one, eight = (tiles_a_second(address, workers) for workers in (1, 8))
-    print(
-        f"At {1000 * DELAY_S:.0f} ms a tile: 1 worker {one:.1f} tiles a second, 8 workers {eight:.1f}, {eight / one:.2f}×"
-    )
+    print(f"At {DELAY_S} s a tile: 1 worker does {one:.1f} a second, 8 do {eight:.1f}: {eight / one:.2f}×")
 
 
 if __name__ == "__main__":

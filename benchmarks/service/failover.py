@@ -58,9 +58,7 @@ def main(kills: int = 20) -> None:
         gaps = [(after[0] - before[0], before[1], after[1]) for before, after in pairwise(arrivals)]
         kept = min(len({*one.tracks.ids} & {*other.tracks.ids}) / len(one.tracks) for _, one, other in gaps)
         print(f"Live, {kills} kills: the longest wait for a result was {max(gap[0] for gap in gaps):.2f} s")
-        print(
-            f"At least {kept:.0%} of IDs carry over to the next result. Epochs: {len({one.epoch for _, one in arrivals})}"
-        )
+        print(f"Least share of IDs kept: {kept:.0%}. Epochs: {len({one.epoch for _, one in arrivals})}")
 
 
 if __name__ == "__main__":

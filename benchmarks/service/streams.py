@@ -74,10 +74,9 @@ async def round_trips(address: str, frames: list[BoxDetections]) -> None:
                 stream.track(found, index / FPS)
                 times_s["Client"].append(time.perf_counter() - started)
     process.terminate()
+    echo_s = np.median(times_s["Bare echo"])
     for name, each in times_s.items():
-        print(
-            f"{name}: {1e3 * np.median(each):.3f} ms, {np.median(each) / np.median(times_s['Bare echo']):.2f}× the echo"
-        )
+        print(f"{name}: {1e3 * np.median(each):.3f} ms, {np.median(each) / echo_s:.2f}× the echo")
 
 
 async def load(address: str, frames: list[BoxDetections], streams: int) -> None:

@@ -53,9 +53,7 @@ def main(length: int = 3, device: Device = Device.AUTO) -> None:
     frames = [Remembered(one.content) for one in Simulated(gigapixel_scene(seed=1), Scene.shot, FPS, length)]
     jpeg = encode_jpeg(frames[0].cut((10_000, 5_000, 17_680, 9_320), (1920, 1080)))
     with local_server("crowd", device=device) as server, Client(server.address) as client:
-        print(
-            f"On {client.models()[0].device}. 1080p alone: {latencies_ms(client, jpeg, lambda index: index < 100)}"
-        )
+        print(f"On {client.models()[0].device}. 1080p alone: {latencies_ms(client, jpeg, lambda n: n < 100)}")
         large_stream(client, frames)
         first, *later = large_stream(client, frames)
         rate = 1 / np.mean([result.timings_s["total"] for result in later])

@@ -65,7 +65,11 @@ def main(model: str = "crowd", first_seed: int = 1, seeds: int = 6) -> None:
                 if owners is not None:
                     heads = {"heads": found.heads, "head_scores": found.head_scores, "head_owners": owners}
                     pairs[way] = pairs[way] + right_and_wrong(found, owners, labels_of(view))
-                steps[way].append(trackers[way].update(found.boxes, found.scores, capture.time_s, **heads))
+                steps[way].append(
+                    trackers[way].update(
+                        found.boxes, found.scores, capture.time_s, embeddings=found.embeddings, **heads
+                    )
+                )
         for way in ways:
             scores[way].append(
                 score(truth_table(truths, "boxes"), Table.from_tracks(enumerate(steps[way], 1)))

@@ -59,16 +59,12 @@ def main() -> None:
             page.wait_for_timeout(2000)
             before = frames_drawn(page)
             page.wait_for_timeout(1000 * SECONDS)
-            print(
-                f"{page.inner_text('#people')} tracks drawn {(frames_drawn(page) - before) / SECONDS:.1f} times a second"
-            )
+            print(f"{page.inner_text('#people')} tracks, {(frames_drawn(page) - before) / SECONDS} draws/s")
         with feeding(server.address, 0) as answered:
             url = f"http://{server.http_address}/viewer/latest?stream=crowd-0"
             pairs = [(rate(answered, None), rate(answered, url)) for _ in range(4)]
     alone, watched = map(statistics.median, zip(*pairs, strict=True))
-    print(
-        f"At full speed: {alone:.1f} frame sets a second, {watched:.1f} with a viewer, {1 - watched / alone:.1%} less"
-    )
+    print(f"{alone:.1f} frame sets a second, {watched:.1f} with a viewer: {1 - watched / alone:.1%} less")
 
 
 if __name__ == "__main__":

@@ -1,8 +1,10 @@
 # promtool test rules alerts.test.yml
 rule_files: [alerts.yml]
+evaluation_interval: 1m
 
 tests:
   - name: a well server raises nothing, and a troubled one everything
+    interval: 1m
     input_series:
       - {series: 'up{job="footfall",instance="well"}', values: 1x10}
       - {series: 'footfall_ready{instance="well"}', values: 1x10}

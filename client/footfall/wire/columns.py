@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.message import Message
+from google.protobuf.wrappers_pb2 import BytesValue
 from numpy.typing import ArrayLike
 
 from footfall.detections import BoxDetections, FloorDetections
@@ -12,17 +15,44 @@ from footfall.results import Drop, Event, LineCount, Result, Tracks, ZoneCount
 from footfall.v1 import tracker_pb2 as pb
 
 STAGES = ("queue", "decode", "detect", "track", "total")
+_WIRE_TYPES = {
+    FieldDescriptor.TYPE_FLOAT: "<f4",
+    FieldDescriptor.TYPE_DOUBLE: "<f8",
+    FieldDescriptor.TYPE_BOOL: "?",
+}
 EVENT_KINDS = {number: name.removeprefix("EVENT_KIND_").lower() for name, number in pb.EventKind.items()}
 
 
-def pack_boxes(found: BoxDetections) -> pb.BoxDetections:
-    return pb.BoxDetections(
+def _fill(message: Message, **columns: np.ndarray | None) -> None:
+    """Set repeated fields. Floats go in as their wire bytes, which is many times faster than a list."""
+    fields = message.DESCRIPTOR.fields_by_name
+    parts: list[bytes] = []
+    for name, column in columns.items():
+        if column is None or not column.size:
+            continue
+        if kind := _WIRE_TYPES.get(fields[name].type):
+            # A `bytes` field has the wire form of a packed one: only its one-byte tag differs.
+            field = BytesValue(value=column.astype(kind).tobytes()).SerializeToString()
+            parts += bytes([fields[name].number << 3 | 2]), field[1:]
+        else:
+            getattr(message, name).extend(column.ravel().tolist())
+    message.SetInParent()
+    message.MergeFromString(b"".join(parts))
+
+
+@np.errstate(over="ignore")  # What is too large for a float32 is infinite, and the server leaves it out.
+def pack_boxes(found: BoxDetections, into: pb.BoxDetections) -> None:
+    owners = _flat("head_owners", found.head_owners)
+    if owners is not None and not (np.abs(owners) < 2**31).all():
+        raise InputError("head_owners must be rows of the boxes, or -1")
+    _fill(
+        into,
         boxes_px=_flat("boxes", found.boxes, 4),
         scores=_flat("scores", found.scores),
         embeddings=_flat("embeddings", found.embeddings, rows=np.size(found.scores)),
         heads_px=_flat("heads", found.heads, 4),
         head_scores=_flat("head_scores", found.head_scores),
-        head_owners=list(map(int, _flat("head_owners", found.head_owners))),
+        head_owners=None if owners is None else owners.astype(int),
     )
 
 
@@ -39,8 +69,10 @@ def unpack_boxes(message: pb.BoxDetections) -> BoxDetections:
     )
 
 
-def pack_floor(found: FloorDetections) -> pb.FloorDetections:
-    return pb.FloorDetections(
+@np.errstate(over="ignore")
+def pack_floor(found: FloorDetections, into: pb.FloorDetections) -> None:
+    _fill(
+        into,
         positions_m=_flat("positions_m", found.positions_m, 2),
         scores=_flat("scores", found.scores),
         embeddings=_flat("embeddings", found.embeddings, rows=np.size(found.scores)),
@@ -54,20 +86,20 @@ def unpack_floor(message: pb.FloorDetections) -> FloorDetections:
 
 
 def pack_tracks(tracks: Tracks, ended_ids: np.ndarray, into: pb.Tracks) -> None:
-    into.ids.extend(tracks.ids.tolist())
-    into.scores.extend(tracks.scores.tolist())
-    into.observed.extend(tracks.observed.tolist())
-    into.velocities.extend(tracks.velocities.ravel().tolist())
-    into.ended_ids.extend(ended_ids.tolist())
-    if tracks.boxes is not None:
-        into.space = pb.SPACE_BOXES
-        into.boxes_px.extend(tracks.boxes.ravel().tolist())
-    elif tracks.positions_m is not None:
-        into.space = pb.SPACE_FLOOR
-        into.positions_m.extend(tracks.positions_m.ravel().tolist())
+    into.space = pb.SPACE_FLOOR if tracks.boxes is None else pb.SPACE_BOXES
+    _fill(
+        into,
+        ids=tracks.ids,
+        scores=tracks.scores,
+        observed=tracks.observed,
+        velocities=tracks.velocities,
+        boxes_px=tracks.boxes,
+        positions_m=tracks.positions_m,
+        ended_ids=ended_ids,
+    )
     for camera, boxes in tracks.view_boxes.items():
         rows = np.flatnonzero(~np.isnan(boxes[:, 0]))
-        into.views.add(camera=camera, rows=rows.tolist(), boxes_px=boxes[rows].ravel().tolist())
+        _fill(into.views.add(camera=camera), rows=rows, boxes_px=boxes[rows])
 
 
 def pack_drop(reason: str, message: str) -> pb.Drop:
@@ -128,10 +160,12 @@ def _view_boxes(view: pb.ViewBoxes, count: int) -> np.ndarray:
     return boxes
 
 
-def _flat(name: str, values: ArrayLike | None, width: int | None = None, rows: int | None = None) -> list:
+def _flat(
+    name: str, values: ArrayLike | None, width: int | None = None, rows: int | None = None
+) -> np.ndarray | None:
     """Shapes are checked here because flattening would hide a transposed array from the server."""
     if values is None:
-        return []
+        return None
     try:
         array = np.asarray(values, np.float64)
     except (TypeError, ValueError):
@@ -142,7 +176,7 @@ def _flat(name: str, values: ArrayLike | None, width: int | None = None, rows: i
         raise InputError(
             f"{name} must have one row for each of the {rows} scores, not the shape {array.shape}"
         )
-    return array.ravel().tolist()
+    return array
 
 
 def _rows(name: str, values: Sequence[Any], count: int, width: int) -> np.ndarray:

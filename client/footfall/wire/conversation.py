@@ -181,7 +181,7 @@ class Conversation:
             sent = self._unanswered.popleft()
             if self._opening.checkpoints and not (sent.has_frames or result.drop):
                 self._since_checkpoint.append(sent)
-        highest_id = max(message.tracks.ids, default=0)
+        highest_id = int(result.tracks.ids.max(initial=0)) if result else 0
         self._take_checkpoint(response, urgent=highest_id > self._highest_id or bool(message.events))
         self._highest_id = max(self._highest_id, highest_id)
         return result

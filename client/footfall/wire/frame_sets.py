@@ -41,9 +41,9 @@ class FrameSetEncoder:
         if not isinstance(time_s, Mapping):
             frame_set.time_us = microseconds(time_s)
         if isinstance(payload, BoxDetections):
-            frame_set.boxes.CopyFrom(pack_boxes(payload))
+            pack_boxes(payload, frame_set.boxes)
         elif isinstance(payload, FloorDetections):
-            frame_set.floor.CopyFrom(pack_floor(payload))
+            pack_floor(payload, frame_set.floor)
         else:
             size = 0
             for camera, image in (payload if isinstance(payload, Mapping) else {"": payload}).items():

@@ -1,5 +1,6 @@
 """A Hugging Face object detector as a box detector of people."""
 
+import os
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -42,7 +43,7 @@ def _class_index(labels: dict[int, str], wanted: tuple[str, ...], flag: str) -> 
         if label.lower() in wanted or str(index) in wanted:
             return index
     raise InputError(
-        f"the detector has no class {wanted[0]}; choose with {flag} among {', '.join(labels.values())[:300]}"
+        f"there is no class {wanted[0]}; choose with {flag} among {', '.join(labels.values())[:300]}"
     )
 
 
@@ -76,7 +77,8 @@ def import_detector(
     operating_point: float | None = None,
     classes: tuple[str | None, str | None] = (None, None),
 ) -> None:
-    """`name` is a model on the hub, or a folder that `save_pretrained` wrote. `classes`: of bodies and of heads."""
+    """`name` is a model on the hub, or a folder of `save_pretrained`. `classes`: of bodies and heads."""
+    os.environ["TRANSFORMERS_DISABLE_TORCH_CHECK"] = "1"  # Its checks of shapes have no ONNX form.
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:

@@ -36,7 +36,7 @@ class OnnxFile:
         self.is_detector = len(graph.output[0].type.tensor_type.shape.dim) == 3
 
     def wrapped(self, text: str, **constants: object) -> onnx.ModelProto:
-        """`text` is a graph in ONNX's own notation, in which `raw = Identity(pixels)` stands for the file's."""
+        """`text` is a graph in ONNX's notation, in which `raw = Identity(pixels)` stands for the file's."""
         model = onnx.ModelProto()
         model.CopyFrom(self.model)
         if next(one.version for one in model.opset_import if one.domain in ("", "ai.onnx")) < OPSET:

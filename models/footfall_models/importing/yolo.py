@@ -18,7 +18,7 @@ ASPECTS = (16 / 9, 4 / 3, 9 / 16)
 STRIDE_SETS = ((8, 16, 32), (8, 16, 32, 64), (4, 8, 16, 32))
 RGB, BGR = [0, 1, 2], [2, 1, 0]
 # The order of the channels, and the mean and deviation that the network was trained with.
-PIXELS = {
+PIXELS: dict[str, tuple[list, list, list]] = {
     "yolov8": (RGB, [0, 0, 0], [255, 255, 255]),
     "yolox": (BGR, [0, 0, 0], [1, 1, 1]),
     "yolox-legacy": (RGB, [123.675, 116.28, 103.53], [58.395, 57.12, 57.375]),
@@ -51,7 +51,12 @@ yolo (uint8[1, height, width, 3] images) => ({outputs}) {{
     {parts}
 }}"""
 _IN_PIXELS = "centres = Identity(places)  sides = Identity(sizes)"
-_IN_CELLS = "cells = Add(places, grid)  centres = Mul(cells, strides)  grown = Exp(sizes)  sides = Mul(grown, strides)"
+_IN_CELLS = """
+    cells = Add(places, grid)
+    centres = Mul(cells, strides)
+    grown = Exp(sizes)
+    sides = Mul(grown, strides)
+"""
 _PART = """
     {b}_factors = Gather<axis=2>(rows, {b}_columns)
     {b}_column = ReduceProd({b}_factors, last_axis)

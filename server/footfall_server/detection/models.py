@@ -9,6 +9,7 @@ import numpy as np
 from footfall.detections import BoxDetections, Detections, FloorDetections
 from footfall.errors import DeviceError, InputError
 from footfall.images import Size, resize
+from footfall_server.detection.colours import colours_of
 from footfall_server.detection.devices import Device
 from footfall_server.detection.hosts import Place, host_of
 from footfall_server.detection.package import Package
@@ -117,7 +118,8 @@ class BoxDetector(Detector):
         )
         found = self.graph.run(self.feeds(batch))
         return [
-            self._read(found, index, np.zeros(2), np.array(size)) for index, (_, size) in enumerate(frames)
+            self._read(found, batch, index, np.zeros(2), np.array(size))
+            for index, (_, size) in enumerate(frames)
         ]
 
     def detect_tiles(self, images: Sequence[np.ndarray], regions: np.ndarray) -> list[BoxDetections]:
@@ -128,28 +130,38 @@ class BoxDetector(Detector):
         found = self.graph.run(self.feeds(batch))
         return [
             self._read(
-                found, index, region[:2], (region[2:] - region[:2]) * self.tile_size / image.shape[1::-1]
+                found,
+                batch,
+                index,
+                region[:2],
+                (region[2:] - region[:2]) * self.tile_size / image.shape[1::-1],
             )
             for index, (image, region) in enumerate(zip(images, regions, strict=True))
         ]
 
     def _read(
-        self, found: dict[str, np.ndarray], index: int, origin: np.ndarray, extent: np.ndarray
+        self,
+        found: dict[str, np.ndarray],
+        batch: np.ndarray,
+        index: int,
+        origin: np.ndarray,
+        extent: np.ndarray,
     ) -> BoxDetections:
         def confident(boxes: str, scores: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
             keep, kept_scores = self._confident(found[scores][index])
             return found[boxes][index, keep] * np.tile(extent, 2) + np.tile(origin, 2), kept_scores, keep
 
         boxes, scores, keep = confident("boxes", "scores")
+        looks = colours_of(batch[index], found["boxes"][index, keep])
         if "heads" not in found:
-            return BoxDetections(boxes, scores)
+            return BoxDetections(boxes, scores, looks)
         heads, head_scores, keep_heads = confident("heads", "head_scores")
         owners = None
         if "tags" in found:
             owners = pair_by_tags(
                 boxes, found["tags"][index, keep], heads, found["head_tags"][index, keep_heads]
             )
-        return BoxDetections(boxes, scores, None, heads, head_scores, owners)
+        return BoxDetections(boxes, scores, looks, heads, head_scores, owners)
 
 
 class FloorDetector(Detector):

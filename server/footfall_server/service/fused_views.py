@@ -26,6 +26,7 @@ class FusedViews(SiteCameras):
     def __init__(self, engine: Engine, detector: BoxDetector, embedding_model: str, site: Site) -> None:
         super().__init__(site)
         self.detector, self._engine, self._site = detector, engine, site
+        self._embeds = bool(embedding_model)
         self._views = {name: SingleView(engine, detector, embedding_model) for name in self.cameras}
         self._masks = {
             name: [mask for mask in site.masks if mask.points_px and site.camera_of(mask).name == name]
@@ -77,4 +78,6 @@ class FusedViews(SiteCameras):
             )
         job.views_are_masked = True
         job.on_tracked = partial(self.with_view_boxes, job.view_sizes, fused.boxes)
-        return FloorDetections(fused.positions_m, fused.scores, fused.embeddings(views))
+        return FloorDetections(
+            fused.positions_m, fused.scores, fused.embeddings(views) if self._embeds else None
+        )

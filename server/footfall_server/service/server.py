@@ -4,7 +4,7 @@ import asyncio
 import gc
 import logging
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 
 import grpc
@@ -33,6 +33,7 @@ log = logging.getLogger(__name__)
 SERVICE = pb.DESCRIPTOR.services_by_name["TrackerService"].full_name
 # Under the 10 s after which Docker kills a container that it has asked to stop.
 DRAIN_S = 8.0
+LINGER_S = 0.15
 SLOW_START_S = 4.0
 
 
@@ -61,8 +62,7 @@ class Server:
             self._publish_health()
             http = await self._listen_http(stack, http_address)
             addresses = Addresses(await self._listen_grpc(stack, grpc_address), http)
-            stack.callback(self._publish_health)
-            stack.callback(self._servicer.drain)
+            stack.push_async_callback(self._drain)
             stack.callback(asyncio.create_task(self._metrics.keep_rates()).cancel)
             stack.callback(asyncio.create_task(self._servicer.end_idle_streams(self._idle_s)).cancel)
             yield addresses
@@ -80,6 +80,17 @@ class Server:
         gc.freeze()
         self._servicer.refusal = None
         await asyncio.gather(*self._publish_health())
+
+    async def _drain(self) -> None:
+        had_streams = bool(self._servicer.streams)
+        self._servicer.drain()
+        self._publish_health()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(DRAIN_S):
+                while self._servicer.streams:
+                    await asyncio.sleep(0.02)
+        # Closing a socket that a client still writes to can destroy the last answers on their way.
+        await asyncio.sleep(LINGER_S if had_streams else 0)
 
     def _trouble(self) -> str | None:
         return self._servicer.refusal or (None if self._engine.healthy else "a model keeps failing")
@@ -106,7 +117,7 @@ class Server:
         except RuntimeError:
             raise _cannot_listen(address, "--listen") from None
         await server.start()
-        stack.push_async_callback(server.stop, DRAIN_S)
+        stack.push_async_callback(server.stop, 0.5)
         return f"{host}:{port}"
 
     async def _listen_http(self, stack: AsyncExitStack, address: str) -> str:

@@ -51,7 +51,7 @@ class Settings(NamedTuple):
     """Evidence needed to believe in a sudden jump of the whole view."""
 
     # Matching. Gains are log likelihood ratios, and a pair can match if its gain is positive.
-    min_score: float = 0.05
+    min_score: float = 0.12
     """Weaker detections are ignored."""
     gate: float = 7.0
     """Farthest match, in standard deviations."""
@@ -82,18 +82,18 @@ class Settings(NamedTuple):
     tentative_s: float = 0.03
     """How long a track without an ID outlives its last detection."""
     lifetime_s: float = 6.0
-    report_score: float = 0.12
+    report_score: float = 0.35
     """A track whose recent scores are below this is held but not reported."""
-    score_memory_s: float = 1.8
+    score_memory_s: float = 0.5
 
     # A prediction is reported while these terms add up to more than zero.
-    coast_bias: float = -7.8
+    coast_bias: float = -10.3
     coast_hits: float = 0.5
-    coast_score: float = 4.0
+    coast_score: float = 6.5
     coast_cover: float = 2.7
     coast_overlap: float = 0.46
     coast_spread: float = 1.0
-    coast_age: float = 0.59
+    coast_age: float = 0.3
     coast_outside: float = 6.9
 
     # The papers' rules
@@ -127,6 +127,7 @@ _FLOOR = Settings(
     learning_rate=0.007,
     learning_target=0.59,
     shake=0.0,
+    min_score=0.05,
     gate=4.0,
     tail=1.8,
     match_gain=5.5,
@@ -142,7 +143,6 @@ _FLOOR = Settings(
     tentative_s=0.09,
     lifetime_s=4.5,
     report_score=0.21,
-    score_memory_s=0.5,
     coast_bias=-4.6,
     coast_hits=0.15,
     coast_score=1.0,

@@ -108,7 +108,7 @@ def test_a_dead_camera_and_one_that_stalls_hold_up_no_other(monkeypatch, caplog)
             assert all(names == {"good"} for names in islice(sets, 5))
             stall.clear()
             assert {"good", "flaky"} in islice(sets, 300)
-    eventually(lambda: "camera dead" in caplog.text)
+            eventually(lambda: "camera dead" in caplog.text)
     assert "s3cr" not in caplog.text
 
 
@@ -160,7 +160,7 @@ def test_track_follows_an_rtsp_camera_through_an_outage_and_shows_no_password(pr
             )
             with running(program("ffmpeg"), "-nostdin", *publish, url):
                 eventually(lambda wanted=wanted: len(results()) >= wanted, 60)
-        gateway.send_signal(signal.SIGINT)
+        gateway.send_signal(signal.SIGTERM)
         log = gateway.communicate(timeout=20)[1]
     assert gateway.returncode == 0, log
     assert "is back" in log

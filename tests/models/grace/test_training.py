@@ -80,9 +80,11 @@ def test_fp16_keeps_geometry_exact_and_no_graph_names_a_path(package, dataset):
 
     graph = onnx.load(package.graph("fp16")).graph
     types = {constant.name: constant.data_type for constant in graph.initializer}
-    assert {types[node.input[1]] for node in graph.node if node.op_type == "GridSample"} == {
-        onnx.TensorProto.FLOAT
-    }
+    assert {
+        types[node.input[1].removesuffix("_cast_to_fp32")]
+        for node in graph.node
+        if node.op_type == "GridSample"
+    } == {onnx.TensorProto.FLOAT}
     assert all(b"site-packages" not in path.read_bytes() for path in package.folder.iterdir())
 
 

@@ -23,7 +23,7 @@ def by_score(boxes, scores):
 
 def small_transformer(family):
     shared = {
-        "id2label": {0: "car", 1: "Walker", 2: "head"},
+        "id2label": {0: "head", 1: "Walker"},
         "encoder_hidden_dim": 16,
         "d_model": 16,
         "encoder_ffn_dim": 16,
@@ -58,9 +58,9 @@ def test_a_transformer_detector_gives_what_its_own_library_does(tmp_path, family
     processor = transformers.RTDetrImageProcessor(size={"height": SIDE, "width": SIDE})
     network.save_pretrained(tmp_path / "own")
     processor.save_pretrained(tmp_path / "own")
-    with pytest.raises(InputError, match="--person-class among car, Walker, head"):
+    with pytest.raises(InputError, match="--person-class among head, Walker"):
         import_detector(str(tmp_path / "own"), tmp_path)
-    import_detector(str(tmp_path / "own"), tmp_path, operating_point=0.001, classes=("walker", "2"))
+    import_detector(str(tmp_path / "own"), tmp_path, operating_point=0.001, classes=("walker", "0"))
 
     image = sample_images((1, SIDE, SIDE, 3))[0]
     ours = load_model(Package.load(tmp_path), "cpu").detect(image, (640, 360))
@@ -68,11 +68,11 @@ def test_a_transformer_detector_gives_what_its_own_library_does(tmp_path, family
         outputs = network(**processor(image, return_tensors="pt"))
     (theirs,) = processor.post_process_object_detection(outputs, threshold=0, target_sizes=[(360, 640)])
     compared = 0
-    for label, boxes, scores in (1, ours.boxes, ours.scores), (2, ours.heads, ours.head_scores):
+    for label, boxes, scores in (1, ours.boxes, ours.scores), (0, ours.heads, ours.head_scores):
         best = theirs["boxes"][theirs["labels"] == label].numpy()
         assert by_score(boxes, scores)[: len(best)] == pytest.approx(best, abs=0.2)
         compared += len(best)
-    assert compared >= 4
+    assert compared == 12
 
 
 class SmallYolo(torch.nn.Module):

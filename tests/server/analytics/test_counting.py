@@ -1,4 +1,5 @@
 import csv
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -30,9 +31,7 @@ def walk(client, places, site=FLOOR):
 
 def along(*xs, y=1.0):
     return [
-        (x, y)
-        for start, end in zip(xs, xs[1:], strict=False)
-        for x in np.linspace(start, end, round(abs(end - start) * 10))
+        (x, y) for start, end in pairwise(xs) for x in np.linspace(start, end, round(abs(end - start) * 10))
     ]
 
 

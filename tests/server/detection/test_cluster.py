@@ -2,7 +2,6 @@ import os
 import signal
 
 import numpy as np
-import ray
 
 from benchmarks.service.cluster import two_nodes
 from footfall import Client, local_server
@@ -29,9 +28,11 @@ def test_tracks_equal_a_local_runs_even_when_a_worker_is_killed(client, toy_mode
         two_nodes() as address,
         local_server(toy_models / "blocks", options=[f"--ray={address}"]) as server,
         Client(server.address) as remote,
-        ray.init(address),
     ):
-        workers = list(ray._private.state.actors().values())
+        import ray
+
+        with ray.init(address):
+            workers = list(ray._private.state.actors().values())
         assert len({worker["Address"]["NodeID"] for worker in workers}) == 2
         spread = tracks(remote, lambda: os.kill(workers[0]["Pid"], signal.SIGKILL))
     assert spread == tracks(client)

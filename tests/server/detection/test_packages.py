@@ -98,11 +98,11 @@ def test_each_box_is_described_by_its_own_crop(toy_models):
     assert embedder.embed(image, boxes)[:, 0].tolist() == [20 * index for index in range(11)]
 
 
-def test_an_embedding_model_keeps_apart_people_who_swap_places_unseen(client):
+def test_colours_or_an_embedding_model_keep_apart_people_who_swap_places_unseen(client):
     def frame(*people):
         image = toys.picture(*[(column, 10) for column, _ in people])
         for column, channel in people:
-            image[90:120, (column - 2) * 8 : (column + 3) * 8, channel] = 255
+            image[90:124, (column - 2) * 8 : (column + 3) * 8, channel] = 255
         return image
 
     def left_id_after_the_swap(**options):
@@ -115,8 +115,7 @@ def test_an_embedding_model_keeps_apart_people_who_swap_places_unseen(client):
         )
         return "same" if first == last else "other"
 
-    assert left_id_after_the_swap() == "same"
-    assert left_id_after_the_swap(embedding_model="colour") == "other"
+    assert left_id_after_the_swap() == left_id_after_the_swap(embedding_model="colour") == "other"
 
 
 def test_doctor_reports_on_a_model_and_fails_on_an_inexact_fp16_graph(footfall, package):

@@ -105,7 +105,8 @@ def test_a_killed_gateway_goes_on_from_its_file_and_repeats_no_id(server, client
         "import os, sys, footfall\n"
         "stream = footfall.Client(sys.argv[1]).stream('gate', checkpoint_file=sys.argv[2])\n"
         "for step in range(5):\n"
-        "    stream.track(footfall.BoxDetections([[900 * step, 0, 900 * step + 40, 99]], [0.95]), step / 10)\n"
+        "    box = [900 * step, 0, 900 * step + 40, 99]\n"
+        "    stream.track(footfall.BoxDetections([box], [0.95]), step / 10)\n"
         "print(stream.epoch, flush=True)\n"
         "os.kill(os.getpid(), 9)"
     )
