@@ -1,4 +1,4 @@
-"""The guide's commands, on simulated videos. The shipped detector stands in for the general one and for `lobby`."""
+"""The guide's commands, on simulated videos. The shipped box detector stands in for every model."""
 
 import re
 import shlex

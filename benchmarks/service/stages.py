@@ -71,9 +71,7 @@ def start_up() -> None:
     jpegs, started = plaza_scene(1).jpegs(), time.perf_counter()
     with local_server("plaza") as server, Client(server.address) as client, client.stream("a") as stream:
         stream.track(jpegs, 0)
-        print(
-            f"From starting a server with a shipped model to its first result: {time.perf_counter() - started:.2f} s"
-        )
+        print(f"From starting `plaza` to its first result: {time.perf_counter() - started:.2f} s")
     command = [sys.executable, "-m", "footfall", "--help"]
     print(f"footfall --help: {min(timeit.repeat(lambda: subprocess.check_output(command), number=1)):.2f} s")
 

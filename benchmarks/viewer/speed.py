@@ -1,17 +1,17 @@
 """How often Chromium draws 5,000 moving tracks, and what a viewer's requests cost the stream."""
 
+import http.client
 import multiprocessing
 import statistics
 import time
-import urllib.request
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from itertools import count
 
 from benchmarks.trackers.crowd import Crowd
 from benchmarks.viewer.browser import browser_page, frames_drawn
 from footfall import BoxDetections, Client, local_server
 
-PEOPLE, FPS, SECONDS = 5000, 15.0, 4.0
+PEOPLE, FPS, SECONDS = 5200, 15.0, 2.0
 POLL_S = 0.06
 
 
@@ -41,13 +41,14 @@ def feeding(address: str, pause_s: float):
     process.terminate()
 
 
-def rate(answered, url: str | None) -> float:
+def rate(answered, connection: http.client.HTTPConnection | None) -> float:
     """With the page's own requests but no browser, which belongs on another machine."""
     before, started = answered.value, time.monotonic()
     while time.monotonic() - started < SECONDS:
         due = time.monotonic() + POLL_S
-        with urllib.request.urlopen(url) if url else nullcontext() as response:
-            assert not url or response.read()
+        if connection:
+            connection.request("GET", "/viewer/latest?stream=crowd-0")
+            assert connection.getresponse().read()
         time.sleep(max(0, due - time.monotonic()))
     return (answered.value - before) / (time.monotonic() - started)
 
@@ -61,8 +62,8 @@ def main() -> None:
             page.wait_for_timeout(1000 * SECONDS)
             print(f"{page.inner_text('#people')} tracks, {(frames_drawn(page) - before) / SECONDS} draws/s")
         with feeding(server.address, 0) as answered:
-            url = f"http://{server.http_address}/viewer/latest?stream=crowd-0"
-            pairs = [(rate(answered, None), rate(answered, url)) for _ in range(4)]
+            connection = http.client.HTTPConnection(server.http_address)
+            pairs = [(rate(answered, None), rate(answered, connection)) for _ in range(12)]
     alone, watched = map(statistics.median, zip(*pairs, strict=True))
     print(f"{alone:.1f} frame sets a second, {watched:.1f} with a viewer: {1 - watched / alone:.1%} less")
 

@@ -15,18 +15,21 @@ from footfall_server.service.watchers import Watchers
 
 class Call:
     def __init__(
-        self, stream: Stream, requests: AsyncIterator[pb.TrackRequest], context: grpc.aio.ServicerContext
+        self,
+        stream: Stream,
+        requests: AsyncIterator[pb.TrackRequest],
+        context: grpc.aio.ServicerContext,
+        watchers: Watchers,
     ) -> None:
         self.stream, self._context = stream, context
         self._writing = asyncio.Lock()
         self._ending: FootfallError | None = None
         self._reader = asyncio.create_task(self._read(requests))
         self._reader.add_done_callback(lambda _: stream.finish())
-        self._writer: asyncio.Task | None = None
-
-    async def run(self, watchers: Watchers) -> None:
-        # A cancelled call looks like a normal end to the reader, so all cleaning up is in `finally`.
         self._writer = asyncio.create_task(self._answer(watchers))
+
+    async def run(self) -> None:
+        # A cancelled call looks like a normal end to the reader, so all cleaning up is in `finally`.
         try:
             await asyncio.wait([self._writer])
             if self._ending:
@@ -39,17 +42,18 @@ class Call:
                     task.exception()  # Read, so that asyncio does not log it.
             self.stream.close()
 
-    def drain(self, reason: str) -> None:
-        """Read no more, answer what has been read, and end with UNAVAILABLE."""
+    def drain(self, reason: str) -> asyncio.Task:
+        """Read no more, answer what was read, and end with UNAVAILABLE. Returns the task that answers."""
         if self._reader.cancel():
             self._ending = self._ending or UnavailableError(
                 f"{reason}; every frame set that it had read was answered"
             )
+        return self._writer
 
     def end(self, error: FootfallError) -> None:
         """At once."""
         self._ending = error
-        for task in filter(None, (self._reader, self._writer)):
+        for task in self._reader, self._writer:
             task.cancel()
 
     async def _answer(self, watchers: Watchers) -> None:

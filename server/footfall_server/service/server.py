@@ -4,7 +4,7 @@ import asyncio
 import gc
 import logging
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
 import grpc
@@ -82,15 +82,12 @@ class Server:
         await asyncio.gather(*self._publish_health())
 
     async def _drain(self) -> None:
-        had_streams = bool(self._servicer.streams)
-        self._servicer.drain()
+        answering = self._servicer.drain()
         self._publish_health()
-        with suppress(TimeoutError):
-            async with asyncio.timeout(DRAIN_S):
-                while self._servicer.streams:
-                    await asyncio.sleep(0.02)
-        # Closing a socket that a client still writes to can destroy the last answers on their way.
-        await asyncio.sleep(LINGER_S if had_streams else 0)
+        if answering:
+            await asyncio.wait(answering, timeout=DRAIN_S)
+            # Closing a socket that a client still writes to can destroy the last answers on their way.
+            await asyncio.sleep(LINGER_S)
 
     def _trouble(self) -> str | None:
         return self._servicer.refusal or (None if self._engine.healthy else "a model keeps failing")

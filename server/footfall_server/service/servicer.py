@@ -37,12 +37,11 @@ class Servicer(TrackerServiceServicer):
         metrics.queue_depth.set_function(lambda: sum(stream.status.frame_sets_queued for stream in streams))
         metrics.registry.register(StreamMetrics(streams))
 
-    def drain(self) -> None:
+    def drain(self) -> list[asyncio.Task]:
         """Read no more. Each stream answers what it has received, then ends with UNAVAILABLE."""
         self.refusal = "it is shutting down"
         self._watchers.wake_all()
-        for call in self._calls.values():
-            call.drain(self.refusal)
+        return [call.drain(self.refusal) for call in self._calls.values()]
 
     async def end_idle_streams(self, idle_s: float) -> None:
         """A stream whose frames are being detected is not idle. One whose client does not read is."""
@@ -96,7 +95,7 @@ class Servicer(TrackerServiceServicer):
             self._calls[holder].end(
                 StreamInUseError(f"stream {name!r} was taken over by a client that resumed it")
             )
-        self.streams[name], self._calls[stream] = stream, Call(stream, requests, context)
+        self.streams[name], self._calls[stream] = stream, Call(stream, requests, context, self._watchers)
         opened, facts = stream.greeting.opened, {"stream": name, "epoch": status.epoch}
         if opening.HasField("resume"):
             self._engine.metrics.resumptions.labels("resumed" if opened.resumed else "afresh").inc()
@@ -104,7 +103,7 @@ class Servicer(TrackerServiceServicer):
         if opened.not_resumed:
             log.warning("stream %r could not resume: %s", name, opened.not_resumed, extra=facts)
         try:
-            await self._calls[stream].run(self._watchers)
+            await self._calls[stream].run()
         finally:
             del self._calls[stream]
             if self.streams.get(name) is stream:

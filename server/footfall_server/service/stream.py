@@ -15,6 +15,9 @@ from footfall.errors import DroppedError, InputError
 from footfall.images import Size
 from footfall.v1 import tracker_pb2 as pb
 from footfall.wire.columns import pack_drop
+from footfall_server.detection.devices import Device
+from footfall_server.detection.hosts import RUNS_ON_A_DEVICE
+from footfall_server.detection.models import Detector
 from footfall_server.service.decoding import EncodedFrame
 from footfall_server.service.engine import Engine
 from footfall_server.service.job import Job
@@ -52,8 +55,7 @@ class Stream:
         model, cameras = (self._views.detector.name, self._views.cameras) if self._views else ("", ())
         self.live = opening.mode == pb.MODE_LIVE
         self._memory = memory = Memory(opening, self.layout, model)
-        # Replay decodes ahead of the detector. Live does not: what is decoded ahead is stale.
-        self._depth = (self._views.detector.runs_in_flight if self._views else 1) * (1 if self.live else 2)
+        self._depth = _depth(self._views.detector, self.live) if self._views else 1
         window = max(LIVE_WINDOW if self.live else REPLAY_WINDOW, 2 * self._depth)
         self.greeting = pb.TrackResponse(
             opened=pb.Opened(
@@ -219,6 +221,14 @@ class Stream:
             # A camera that has never been heard counts as silent from the stream's first result.
             self.heard_at = dict.fromkeys(job.missing_cameras, now) | self.heard_at
             self.heard_at |= dict.fromkeys(job.view_sizes or [""], now)
+
+
+def _depth(detector: Detector, live: bool) -> int:
+    """How many frame sets to work on at once. Replay decodes ahead; in live mode that would go stale."""
+    if not live:
+        return 2 * detector.runs_in_flight
+    # On a CPU, a second run would double the first one's latency.
+    return detector.runs_in_flight // (RUNS_ON_A_DEVICE if detector.device is Device.CPU else 1)
 
 
 def _cancel(task: asyncio.Task, _: asyncio.Future) -> None:

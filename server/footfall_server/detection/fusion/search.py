@@ -33,6 +33,7 @@ _SLACKS_M = (0.22, 0.08, 0.0)
 _REACH_M = 0.9
 _MOST_NEIGHBOURS = 48
 _LEAST_GAIN = -5.0
+_SURE_VIEWS, _SURE_COST = 6, 1.0
 
 
 @kernel
@@ -212,6 +213,24 @@ def _propose(sights: np.ndarray, views: np.ndarray, settings: Record) -> tuple[n
     return people[:count], owners[:count]
 
 
+@kernel
+def _is_beyond_doubt(gain: float, chosen: np.ndarray, sights: np.ndarray, settings: Record) -> bool:
+    """Whether so many boxes agree so well that no later proposal could explain them better."""
+    count, perfect = 0, 0.0
+    for sight in chosen:
+        if sight != NONE:
+            count += 1
+            perfect += settings.box_gain + settings.evidence_weight * sights[sight].evidence
+    return count >= _SURE_VIEWS and gain > perfect - settings.person_cost - _SURE_COST * count
+
+
+@kernel
+def _take(chosen: np.ndarray, taken: np.ndarray) -> None:
+    for sight in chosen:
+        if sight != NONE:
+            taken[sight] = True
+
+
 @entry_point
 def find_people(
     sights: np.ndarray, views: np.ndarray, visible: np.ndarray, grid: np.ndarray, packed_settings: np.ndarray
@@ -225,23 +244,41 @@ def find_people(
     people, owners = _propose(sights, views, settings)
     chosen, gains = np.empty((len(people), len(views)), np.int64), np.empty(len(people))
     taken, accepted = np.zeros(len(sights), np.bool_), np.zeros(len(people), np.bool_)
-    queue = [(-math.inf, index) for index in range(len(people))]
+    queue = [(0.0, 0)][:0]
+    first = 0
+    for index in range(len(people)):
+        own = owners[index]
+        first = first if owners[first] == own else index
+        gains[index] = -math.inf
+        if taken[own]:
+            continue
+        person = people[index]
+        gains[index] = _settle(
+            person, chosen[index], own, sights, views, taken, visible, grid, settings, system
+        )
+        if gains[index] > _LEAST_GAIN:
+            heapq.heappush(queue, (-gains[index], index))
+        # With many cameras, this spares most of the other boxes their proposals.
+        if index + 1 == len(people) or owners[index + 1] != own:
+            best = first + gains[first : index + 1].argmax()
+            if _is_beyond_doubt(gains[best], chosen[best], sights, settings):
+                accepted[best] = True
+                _take(chosen[best], taken)
     while len(queue):
-        rank, index = heapq.heappop(queue)
+        _, index = heapq.heappop(queue)
         if taken[owners[index]]:
             continue
-        stale = rank == -math.inf
+        stale = False
         for sight in chosen[index]:
             stale = stale or (sight != NONE and taken[sight])
         if stale:
             person, own = people[index], owners[index]
-            gain = _settle(person, chosen[index], own, sights, views, taken, visible, grid, settings, system)
-            gains[index] = gain
-            if gain > _LEAST_GAIN:
-                heapq.heappush(queue, (-gain, index))
-            continue
-        accepted[index] = True
-        for sight in chosen[index]:
-            if sight != NONE:
-                taken[sight] = True
+            gains[index] = _settle(
+                person, chosen[index], own, sights, views, taken, visible, grid, settings, system
+            )
+            if gains[index] > _LEAST_GAIN:
+                heapq.heappush(queue, (-gains[index], index))
+        else:
+            accepted[index] = True
+            _take(chosen[index], taken)
     return people, chosen, gains, accepted
