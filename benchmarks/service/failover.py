@@ -55,10 +55,15 @@ def main(kills: int = 20) -> None:
             )
             arrivals = [(time.monotonic(), result) for result in results if not result.drop]
         killing.result()
-        gaps = [(after[0] - before[0], before[1], after[1]) for before, after in pairwise(arrivals)]
-        kept = min(len({*one.tracks.ids} & {*other.tracks.ids}) / len(one.tracks) for _, one, other in gaps)
-        print(f"Live, {kills} kills: the longest wait for a result was {max(gap[0] for gap in gaps):.2f} s")
-        print(f"Least share of IDs kept: {kept:.0%}. Epochs: {len({one.epoch for _, one in arrivals})}")
+        wait_s = max(after[0] - before[0] for before, after in pairwise(arrivals))
+        print(f"Live, {kills} kills: the longest wait for a result was {wait_s:.2f} s")
+        with client.stream("calm") as stream:
+            equal = sum(
+                list(one.tracks)
+                == list(stream.track(clip[(one.sequence - 1) % len(clip)], one.time_s).tracks)
+                for _, one in arrivals
+            )
+        print(f"{equal} of {len(arrivals)} results equal those of the same frames, undisturbed")
 
 
 if __name__ == "__main__":

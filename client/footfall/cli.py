@@ -71,7 +71,7 @@ def main() -> None:
     if asked != "track" and any(re.search(r"://.*@", argument) for argument in sys.argv):
         sys.exit("error: only `footfall track` takes a camera's address; record some footage to a file first")
     try:
-        build_app(asked)()
+        build_app(asked)(auto_envvar_prefix="FOOTFALL")
     except (FootfallError, OSError) as error:
         sys.exit(f"error: {error}")
     except ModuleNotFoundError as error:

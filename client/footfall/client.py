@@ -182,10 +182,10 @@ class Stream(StreamDetails):
                 if (result := self._read()) and result.sequence == sequence:
                     return result
             except UnavailableError as error:
-                self._hang_up()
                 if self._closed:
                     raise
                 time.sleep(self._conversation.pause_s(error))
+                self._hang_up()
                 self._connect(self._endpoints.after(self._endpoint))
 
     def _read(self) -> Result | None:

@@ -86,6 +86,7 @@ class Conversation:
         if not self._failures:
             self._failing_since = time.monotonic()
         if time.monotonic() - self._failing_since >= self._patience_s:
+            self._failures = 0  # A later call may try afresh.
             raise error
         if not self._failures:
             log.warning("%s; reconnecting", error)

@@ -79,7 +79,8 @@ def adapt(request: Request, whole_site: Site | None, out: Path, minutes: float) 
                 f"There is time for only {plan.steps} steps. More --minutes would give a better model."
             )
     package = student.train(out, plan.steps, request.seed, request.teacher)
-    student.load(package)
-    report = write_report(package, student.detect, lessons, labels, plan.teacher_s)
-    shutil.rmtree(work)
-    return report
+    try:
+        student.load(package)
+        return write_report(package, student.detect, lessons, labels, plan.teacher_s)
+    finally:
+        shutil.rmtree(work)

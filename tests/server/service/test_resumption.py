@@ -2,7 +2,8 @@ import asyncio
 import shutil
 import subprocess
 import sys
-from contextlib import ExitStack
+import time
+from contextlib import ExitStack, suppress
 
 import grpc
 import numpy as np
@@ -88,6 +89,12 @@ def test_ready_detections_are_replayed_to_the_next_server_and_watched_only_once(
     watched.close()
 
 
+def is_back(stream):
+    with suppress(UnavailableError):
+        return stream.track(DETECTIONS[0], time.monotonic() % 3000 + 1)
+    return False
+
+
 def test_an_idle_stream_is_ended_and_resumes_unnoticed_until_patience_runs_out():
     with local_server("none", options=["--idle-timeout=0.2"]) as server, Client(server.address) as client:
         stream = client.stream("quiet", reconnect_s=0.3)
@@ -98,6 +105,9 @@ def test_an_idle_stream_is_ended_and_resumes_unnoticed_until_patience_runs_out()
         server.process.kill()
         with pytest.raises(UnavailableError):
             stream.track(DETECTIONS[0], 0.2)
+        with local_server("none", options=[f"--listen={server.address}"]):
+            eventually(lambda: is_back(stream))
+            assert stream.epoch == first.epoch
 
 
 def test_a_killed_gateway_goes_on_from_its_file_and_repeats_no_id(server, client, tmp_path):

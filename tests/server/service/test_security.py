@@ -53,11 +53,9 @@ def test_a_client_with_both_certificate_and_token_is_served(guarded, files, foot
     with connect(guarded, files) as client, client.stream("a") as stream:
         assert stream.track(FloorDetections([[1, 2]], [0.9]), 0).tracks.ids.tolist() == [1]
     (tmp_path / "d.csv").write_text("frame,x_m,y_m\n1,2,3\n")
-    access = {"SERVER": guarded.address, "TOKEN": TOKEN, "TLS_CA": files / "ca"}
+    access = {"SERVER": guarded.address, "TOKEN": TOKEN, "TLS_CA": files / "ca", "TRACK_DETECTIONS": "d.csv"}
     access |= dict.fromkeys(("CLIENT_CERT", "CLIENT_KEY"), files / "client")
-    assert "1 tracks" in footfall(
-        "track", "--detections=d.csv", env={f"FOOTFALL_{k}": str(v) for k, v in access.items()}
-    )
+    assert "1 tracks" in footfall("track", env={f"FOOTFALL_{k}": str(v) for k, v in access.items()})
 
 
 @pytest.mark.parametrize("token", [None, TOKEN[:-1], TOKEN + "x"])
