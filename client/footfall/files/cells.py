@@ -1,6 +1,7 @@
 """Lines of text into an array of numbers."""
 
 import csv
+import re
 from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -13,6 +14,7 @@ import numpy as np
 from footfall.errors import InputError
 
 _NO_VALUE = {"", "na", "n/a", "#n/a", "null", "none"}
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,12 @@ class Lines:
 
     def place(self, row: int) -> str:
         return f"{self.path}, line {self.numbers[row]}"
+
+
+def holds_cells(text: str) -> bool:
+    """False for a blank line or a comment."""
+    text = text.lstrip(' \t,;"')
+    return bool(text) and (text[0] != "#" or bool(_SPREADSHEET_ERROR.match(text)))
 
 
 def delimiter_of(text: str) -> str:

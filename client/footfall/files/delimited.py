@@ -7,13 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from footfall.errors import InputError
-from footfall.files.cells import Lines, delimiter_of, numbers_of, split_line
+from footfall.files.cells import Lines, delimiter_of, holds_cells, numbers_of, split_line
 from footfall.files.columns import Columns, build_table, names_by_place, standard_name
 from footfall.files.grids import GRIDS, Grid
 from footfall.files.table import Table
 
 _STARTS_WITH_NUMBER = re.compile(r"""[\s,;"]*[-+]?\d[\d.eE+]*"?(?:\s*[,;|]|\s+[-+\d]|\s*$)""")
-_SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 _HEADER = "a header such as frame,id,left,top,width,height,score or frame,id,x_m,y_m"
 _WIDEST_BARE_FLOOR_M = 250
 
@@ -43,24 +42,18 @@ def _split_header(path: Path, texts: list[str]) -> tuple[str | None, Lines]:
             header = text
             break
         is_prose = delimiter_of(text) == " " and not names and sum(h[-1].isdigit() for h in headings) < 3
-        if len(headings) >= 3 and not is_prose and _holds_cells(text):
+        if len(headings) >= 3 and not is_prose and holds_cells(text):
             header = text  # Unless a better one follows, it is refused for the columns that it lacks.
-    if header is None and start == len(texts) and any(map(_holds_cells, texts)):
+    if header is None and start == len(texts) and any(map(holds_cells, texts)):
         raise InputError(f"{path} has no rows of numbers: it is not a truth, track or detection file")
     numbers = [
         number
         for number, text in enumerate(texts[start:], start + 1)
-        if text[:1].isdigit() or (_holds_cells(text) and text != header)
+        if text[:1].isdigit() or (holds_cells(text) and text != header)
     ]
     if header is None and numbers and re.match(r"0\W1\W2\W3\W4\W5\b", texts[numbers[0] - 1]):
         del numbers[0]  # pandas heads columns that have no names with their numbers.
     return header, Lines(path, [texts[number - 1] for number in numbers], numbers)
-
-
-def _holds_cells(text: str) -> bool:
-    """False for a blank line or a comment."""
-    text = text.lstrip(' \t,;"')
-    return bool(text) and (text[0] != "#" or bool(_SPREADSHEET_ERROR.match(text)))
 
 
 def _read_named(header: str, rows: Lines, grid: Grid | None) -> Table:

@@ -1,11 +1,12 @@
 """A CSV file of pixels and the places on the floor that they show."""
 
+import re
 from pathlib import Path
 
 import numpy as np
 
 from footfall.errors import InputError
-from footfall.files.cells import Lines, delimiter_of, numbers_of, split_line
+from footfall.files.cells import Lines, delimiter_of, holds_cells, numbers_of, split_line
 
 MAX_POINTS = 1000
 _COLUMNS = ("x_px", "y_px", "x_m", "y_m")
@@ -15,10 +16,13 @@ _OTHER_NAMES = {"u": "x_px", "v": "y_px", "u_px": "x_px", "v_px": "y_px"}
 def read_points(path: Path) -> tuple[np.ndarray, np.ndarray, Lines]:
     """Pixels (n, 2), floor positions (n, 2), and the line that each came from."""
     texts = path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
-    numbers = [n for n, text in enumerate(texts, 1) if text.strip(' \t,;"')[:1] not in ("", "#")]
+    numbers = [n for n, text in enumerate(texts, 1) if holds_cells(text)]
     for at, number in enumerate(numbers):
         header = texts[number - 1]
-        names = [name.strip().lower() for name in split_line(header, delimiter_of(header))]
+        names = [
+            "_".join(re.findall(r"[a-z0-9]+", name.lower()))
+            for name in split_line(header, delimiter_of(header))
+        ]
         names = [_OTHER_NAMES.get(name, name) for name in names]
         if all(names.count(column) == 1 for column in _COLUMNS):
             numbers = numbers[at + 1 :]

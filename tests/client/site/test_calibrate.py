@@ -90,6 +90,11 @@ def test_a_spreadsheets_file_gives_the_same_camera(calibrate, lobby, tmp_path):
     (tmp_path / "points.csv").write_text(text, encoding="utf-8-sig")
     calibrate("points.csv", *WEST)
     assert Site.load("site.toml") == Site.load("clean.toml")
+    (tmp_path / "points.csv").write_text(
+        "\n".join(["x (px);y (px);x (m);y (m)", "#DIV/0!;1;2;3", *lines[1:]])
+    )
+    with pytest.raises(InputError, match="line 2: x_px is '#DIV/0!'"):
+        calibrate("points.csv", *WEST)
 
 
 @pytest.mark.parametrize(
