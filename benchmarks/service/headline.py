@@ -84,7 +84,7 @@ def served(model: str, frames: FrameRange) -> tuple[Table, float]:
     return Table.from_tracks(enumerate(tracks, frames.first)), len(tracks) / seconds
 
 
-def main(general_frames: int = 100) -> None:
+def main(general_frames: int = 60) -> None:
     """The general detector is slow, so it gets only the first of the test frames."""
     logging.disable(logging.INFO)
     test, truth = footage.PETS_TEST, read_table(footage.PETS / "gt.txt")

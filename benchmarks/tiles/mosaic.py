@@ -17,7 +17,7 @@ SIDE = 7
 CLIP_SIZE = 768, 576
 
 
-def main(length: int = 40, frames: Frames = None) -> None:
+def main(length: int = 30, frames: Frames = None) -> None:
     """--frames takes the clips from other frames than the test's, for tuning."""
     training = "train", "dynamictrack", footage.PETS_VIDEO, f"--frames={footage.PETS_TRAINING}"
     model, fps = footage.package(footage.BUILD / "tiles" / "pets", *training), footage.PETS_FPS

@@ -13,7 +13,7 @@ from footfall_server.simulation import Scene
 FPS, PIECE_PX = 2.0, 2048
 
 
-def main(length: int = 6, seed: int = 1) -> None:
+def main(length: int = 5, seed: int = 1) -> None:
     truths = []
 
     def frames() -> Iterator[np.ndarray]:

@@ -10,15 +10,19 @@ from footfall.commands.options import FrameRange
 from footfall.images import resize
 from footfall.site import Site
 from footfall_models.adapt.cleaning import Cleaned
+from footfall_models.adapt.pasting import crowded
 from footfall_models.adapt.teacher import Lesson
 from footfall_models.dynamictrack import train as dynamictrack
 from footfall_models.dynamictrack.data.labels import NO_BOX, Frame, Labels
-from footfall_models.dynamictrack.data.pictures import Pictures, size_of
+from footfall_models.dynamictrack.data.pictures import Picture, Pictures, size_of, stored
 from footfall_models.grace import train as grace
 from footfall_models.grace.dataset import FloorDataset, LabelledFrame
 from footfall_server.detection.models import BoxDetector, FloorDetector
 from footfall_server.detection.package import Package
 from footfall_server.detection.tiling.whole import detect_frame
+
+PASTED = 2
+"""Pictures with people pasted in, for each real one."""
 
 
 class FloorStudent:
@@ -52,7 +56,16 @@ class BoxStudent:
 
     def __init__(self, name: str, lessons: Sequence[Lesson], labels: Sequence[Cleaned]) -> None:
         frames = (Frame(lesson.paths[0], _labels(one)) for lesson, one in zip(lessons, labels, strict=True))
-        pictures = Pictures.prepare(frames, lessons[0].paths[0].parent)
+        pictures = Pictures.prepare(frames, folder := lessons[0].paths[0].parent)
+        pasted = [
+            Picture(
+                stored(image, folder / f"pasted-{index}.jpg"), size_of(image), pasted_labels, at_scale=False
+            )
+            for index, (image, pasted_labels) in enumerate(
+                crowded(pictures.training, PASTED * len(pictures.training))
+            )
+        ]
+        pictures = replace(pictures, training=pictures.training + pasted)
         self._pictures = replace(
             pictures, name=name, frames=FrameRange(lessons[0].number, lessons[-1].number)
         )

@@ -13,6 +13,7 @@ from footfall_models.dynamictrack.data.pictures import Picture, size_of
 from footfall_models.dynamictrack.presets import Preset
 from footfall_models.dynamictrack.selection import LEAST_SIDE_PX
 from footfall_models.training.colours import recoloured
+from footfall_server.detection.package import InputConvention
 
 HEIGHTS_PX = (20, 220)
 GIANT_HEIGHTS_PX = (TALLEST_PX, 2.5 * TALLEST_PX)
@@ -21,6 +22,8 @@ GIANT_RATE = 0.06
 ANYWHERE_RATE = 0.2
 """The share that is not aimed at a person, so that all of the background is seen."""
 ZOOM_AT_SCALE = (0.75, 1.4)
+SERVED_SCALE_RATE = 0.75
+"""For one camera's own model: the share of crops at about the scale at which it will see that camera."""
 STRETCH = (0.85, 1.18)
 
 Targets = Callable[[list[Labels], Size, np.random.Generator], Any]
@@ -30,13 +33,18 @@ def _log_uniform(bounds: tuple[float, float], rng: np.random.Generator) -> float
     return float(np.exp(rng.uniform(*np.log(bounds))))
 
 
-def _aim(picture: Picture, size: Size, rng: np.random.Generator) -> tuple[float, np.ndarray]:
+def _aim(
+    picture: Picture, size: Size, served: InputConvention | None, rng: np.random.Generator
+) -> tuple[float, np.ndarray]:
     """A zoom, and the point of the picture that comes to the crop's middle."""
     bodies = picture.labels.boxes[picture.labels.counted[:, BODY], BODY]
     zoom, middle = _log_uniform(ZOOM_AT_SCALE, rng), rng.random(2) * picture.size
+    at_scale = picture.at_scale
+    if served and not at_scale and rng.random() < SERVED_SCALE_RATE:
+        zoom, at_scale = zoom * served.size_for(picture.size)[1] / picture.size[1], True
     if len(bodies):
         body = rng.choice(bodies)
-        if not picture.at_scale:
+        if not at_scale:
             heights_px = GIANT_HEIGHTS_PX if rng.random() < GIANT_RATE else HEIGHTS_PX
             zoom = _log_uniform(heights_px, rng) / extents(body)[1]
         if rng.random() > ANYWHERE_RATE:
@@ -48,8 +56,10 @@ def _aim(picture: Picture, size: Size, rng: np.random.Generator) -> tuple[float,
     return zoom, middle.clip(*np.sort([half, picture.size - half], axis=0))
 
 
-def crop(picture: Picture, size: Size, rng: np.random.Generator) -> tuple[np.ndarray, Labels]:
-    zoom, middle = _aim(picture, size, rng)
+def crop(
+    picture: Picture, size: Size, served: InputConvention | None, rng: np.random.Generator
+) -> tuple[np.ndarray, Labels]:
+    zoom, middle = _aim(picture, size, served, rng)
     scale = zoom * np.array([_log_uniform(STRETCH, rng) * rng.choice((-1, 1)), 1])
     shift = np.divide(size, 2) - scale * middle
     image, labels = read_image(picture.path), picture.labels.moved(scale, shift).taught(size)
@@ -65,7 +75,15 @@ def crop(picture: Picture, size: Size, rng: np.random.Generator) -> tuple[np.nda
 class Samples(Dataset[tuple[Any, Any]]):
     """Each step's images and targets. They depend on the seed and the step alone, so a run can resume."""
 
-    def __init__(self, pictures: Sequence[Picture], preset: Preset, seed: int, targets: Targets) -> None:
+    def __init__(
+        self,
+        pictures: Sequence[Picture],
+        preset: Preset,
+        seed: int,
+        targets: Targets,
+        served: InputConvention | None = None,
+    ) -> None:
+        self.served = served
         self.pictures, self.preset, self.seed, self.targets = pictures, preset, seed, targets
         longest_px = max(LEAST_SIDE_PX, *(max(picture.size) for picture in pictures))
         self.side_px = min(preset.crop_px, longest_px // 32 * 32)
@@ -74,5 +92,7 @@ class Samples(Dataset[tuple[Any, Any]]):
         rng = np.random.default_rng([self.seed, step])
         size = self.side_px, self.side_px
         chosen = rng.integers(len(self.pictures), size=self.preset.crops)
-        images, labels = zip(*(crop(self.pictures[index], size, rng) for index in chosen), strict=True)
+        images, labels = zip(
+            *(crop(self.pictures[index], size, self.served, rng) for index in chosen), strict=True
+        )
         return np.stack(images), self.targets(list(labels), size, rng)

@@ -7,6 +7,7 @@ import torch
 from footfall.progress import console
 from footfall_models.dynamictrack.data.pictures import Pictures
 from footfall_models.dynamictrack.export import write_package
+from footfall_models.dynamictrack.inputs import input_convention
 from footfall_models.dynamictrack.presets import PRESETS, PresetName
 from footfall_models.dynamictrack.recipe import Network, Recipe, new_network
 from footfall_models.dynamictrack.samples import Samples
@@ -54,9 +55,10 @@ def train(
             f"{len(pictures.training)} pictures to train on and {len(pictures.held_out)} held out; "
             f"{'bodies and heads' if recipe.heads else 'bodies only, as no head is labelled'}."
         )
+        served = input_convention(pictures.training, network.tile_batch) if teacher else None
         fit(
             network,
-            Samples(pictures.training, settings, seed, network.targets),
+            Samples(pictures.training, settings, seed, network.targets, served),
             _loss,
             Run(checkpoint, recipe.model_dump_json(), recipe.steps, settings.learning_rate, settings.muon),
         )

@@ -15,13 +15,13 @@ from footfall.images import resize
 from footfall.site import Camera
 from footfall_models.grace.dataset import FloorDataset, LabelledFrame
 from footfall_models.grace.geometry import at_height
+from footfall_models.training.background import background_of, foreground
 
 MERGE_RATE = 0.6
 MIN_GAP_M = 0.55
 NOBODY, HOST, GUEST, LEFT_BEHIND = range(4)
 BODY_CORNERS_M = np.array(list(product((-0.3, 0.3), (-0.3, 0.3), (-0.05, 2.0))))
 BACKGROUND_FRAMES = 25
-FOREGROUND_LEVELS = 20
 MAX_UNEXPLAINED = 0.3
 """With more of a view changed and nobody there, the light has changed, and cutting out would fail."""
 
@@ -30,12 +30,6 @@ class Crowd(NamedTuple):
     images: list[np.ndarray]
     positions_m: np.ndarray
     ignored_m: np.ndarray
-
-
-def _foreground(image: np.ndarray, background: np.ndarray) -> np.ndarray:
-    change = cv2.blur(cv2.transform(cv2.absdiff(image, background), np.full((1, 3), 1 / 3)), (3, 3))
-    mask = (change > FOREGROUND_LEVELS).astype(np.uint8)
-    return cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)) > 0
 
 
 def _owners(camera: Camera, positions_m: np.ndarray, roles: np.ndarray) -> np.ndarray:
@@ -61,7 +55,7 @@ class Crowds:
         counts = np.array([len(frame.positions_m) for frame in self.frames])
         self.chances = (counts + 1) / (counts + 1).sum()
         views = zip(*(self._read(frame).images for frame in dataset.spread(BACKGROUND_FRAMES)), strict=True)
-        self.backgrounds = [np.median(images, axis=0).astype(np.uint8) for images in views]
+        self.backgrounds = list(map(background_of, views))
 
     def draw(self, rng: np.random.Generator) -> Crowd:
         hosts = self._read(self.frames[rng.choice(len(self.frames), p=self.chances)])
@@ -80,7 +74,7 @@ class Crowds:
             self.cameras, self.backgrounds, hosts.images, guests.images, strict=True
         ):
             owners = _owners(camera, positions_m, roles)
-            host, guest = (_foreground(image, background) for image in pair)
+            host, guest = (foreground(image, background) for image in pair)
             if ((host | guest) & (owners == NOBODY)).mean() > MAX_UNEXPLAINED:
                 return None
             foremost_guest = _owners(camera, guests.positions_m, roles[len(hosts.positions_m) :])

@@ -35,7 +35,7 @@ def size_of(image: np.ndarray) -> Size:
     return image.shape[1], image.shape[0]
 
 
-def _stored(image: np.ndarray, path: Path) -> Path:
+def stored(image: np.ndarray, path: Path) -> Path:
     path.write_bytes(encode_jpeg(image, 95))
     return path
 
@@ -66,10 +66,10 @@ def _pictures(frame: Frame, new_paths: Iterator[Path]) -> list[Picture]:
         labels = labels.moved(scale)
     if math.prod(size) > MOST_WHOLE_PIXELS:
         return [
-            Picture(_stored(piece, next(new_paths)), size_of(piece), part, at_scale=True)
+            Picture(stored(piece, next(new_paths)), size_of(piece), part, at_scale=True)
             for piece, part in _pieces(image, labels)
         ]
-    path = frame.image if isinstance(frame.image, Path) else _stored(image, next(new_paths))
+    path = frame.image if isinstance(frame.image, Path) else stored(image, next(new_paths))
     return [Picture(path, size, labels, frame.at_scale)]
 
 
