@@ -5,20 +5,28 @@ import sys
 import time
 import timeit
 
+import cv2
 import numpy as np
 
+from benchmarks.footage import TERRACE, TERRACE_TRAINING, terrace_site
 from benchmarks.grace.gpu import ring_site
 from benchmarks.report import print_header, print_row
 from benchmarks.trackers.crowd import Crowd
 from footfall import BoxDetections, Client, local_server
+from footfall.images import decode, encode_jpeg, resize
 from footfall.site import Area, Layout, Line
 from footfall.v1 import tracker_pb2 as pb
 from footfall.wire.columns import pack_tracks, unpack_result
+from footfall_models.grace.dataset import FloorDataset
+from footfall_models.grace.presets import PRESETS
+from footfall_models.grace.samples import Samples
+from footfall_models.grace.train import step_s
 from footfall_server.analytics.anchors import Anchors
 from footfall_server.analytics.counting import Counter
 from footfall_server.detection.fusion.rig import Rig
 from footfall_server.detection.tiling.merging import Sighting, merge
 from footfall_server.detection.tiling.pyramid import Pyramid
+from footfall_server.service.decoding import EncodedFrame
 from footfall_server.simulation import plaza_scene
 from footfall_server.tracking import BoxTracker
 
@@ -67,6 +75,28 @@ def fusion(people: int):
     return lambda: rig.fuse(views)
 
 
+def _least_ms(run) -> float:
+    return 1000 * min(timeit.repeat(run, number=1, repeat=7))
+
+
+def decoding() -> None:
+    image = plaza_scene(1).images()["southwest"]
+    for size in (1280, 720), (3840, 2160):
+        frame = pb.Frame(data=encode_jpeg(cv2.resize(image, size)))
+        ours_ms = _least_ms(lambda frame=frame: resize(EncodedFrame(frame).pixels((1024, 576)), (1024, 576)))
+        bare_ms = _least_ms(lambda frame=frame: decode(frame.data))
+        print(f"A JPEG of {size} to a detector's input: {ours_ms:.1f} ms; a bare decode: {bare_ms:.1f} ms")
+
+
+def loading() -> None:
+    dataset = FloorDataset.read(TERRACE, terrace_site(), TERRACE_TRAINING)
+    samples = Samples(dataset, PRESETS["compact"], 0)
+    sample_ms = _least_ms(lambda: [samples[step] for step in range(10)]) / 10
+    print(
+        f"A GRACE training step: {1000 * step_s(dataset):.0f} ms, of which the sample takes {sample_ms:.0f}"
+    )
+
+
 def start_up() -> None:
     jpegs, started = plaza_scene(1).jpegs(), time.perf_counter()
     with local_server("plaza") as server, Client(server.address) as client, client.stream("a") as stream:
@@ -85,9 +115,8 @@ if __name__ == "__main__":
     }
     print_header("Stage", "People", "ms", "Ten times as many, ms")
     for name, (prepare, people) in stages.items():
-        times_ms = (
-            f"{1000 * min(timeit.repeat(prepare(count), number=1, repeat=7)):.3g}"
-            for count in (people, 10 * people)
-        )
+        times_ms = (f"{_least_ms(prepare(count)):.3g}" for count in (people, 10 * people))
         print_row(name, people, *times_ms)
+    decoding()
+    loading()
     start_up()

@@ -1,6 +1,7 @@
 """`footfall track`."""
 
 import math
+import re
 import signal
 import time
 import uuid
@@ -182,7 +183,7 @@ def _check_paths(inputs: list[Path], outputs: list[Path]) -> None:
     for path in inputs:
         if not path.exists():
             # A mistyped address ends up here, with its password.
-            raise InputError(f"{str(path).rpartition('@')[2]} does not exist")
+            raise InputError(f"{re.sub(':.*@', ':…@', str(path))} does not exist")
     for index, path in enumerate(outputs):
         if path.resolve() in [other.resolve() for other in (*inputs, *outputs[:index])]:
             raise InputError(f"--out {path} would overwrite a file that this run reads or writes")

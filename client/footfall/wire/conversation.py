@@ -117,6 +117,7 @@ class Conversation:
         with self._lock:
             match response.WhichOneof("kind"):
                 case "result":
+                    self._take_receipt(response.result.sequence)  # What was withheld gets no other.
                     return self._take_result(response)
                 case "opened":
                     self._take_opened(response)

@@ -1,7 +1,6 @@
 """A graph's detections on labelled images, and how right they are."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -13,24 +12,9 @@ from footfall_models.dynamictrack.metrics import Ranking, match, well_paired
 from footfall_models.dynamictrack.selection import LEAST_SIDE_PX, OUTPUTS
 from footfall_server.detection.package import InputConvention
 from footfall_server.detection.runtime import Graph
-from footfall_server.detection.tags import pair_by_tags
+from footfall_server.detection.tags import Detected, pair_by_tags
 
 MIN_RAW_SCORE = 0.1
-
-
-class Detected(NamedTuple):
-    """One part, in pixels, with raw scores."""
-
-    boxes: np.ndarray
-    scores: np.ndarray
-    tags: np.ndarray
-
-
-Pairing = Callable[[Detected, Detected], np.ndarray]
-
-
-def by_tags(bodies: Detected, heads: Detected) -> np.ndarray:
-    return pair_by_tags(bodies.boxes, bodies.tags, heads.boxes, heads.tags)
 
 
 def as_input(picture: Picture, convention: InputConvention) -> tuple[np.ndarray, Labels]:
@@ -44,7 +28,7 @@ def as_input(picture: Picture, convention: InputConvention) -> tuple[np.ndarray,
 
 
 def detect(graph: Graph, image: np.ndarray) -> list[Detected]:
-    """Bodies, and heads if the graph has them."""
+    """Bodies, and heads if the graph has them, with raw scores."""
     found = {name: output[0] for name, output in graph.run({"images": image[None]}).items()}
     parts = []
     for boxes, scores, tags in OUTPUTS:
@@ -57,12 +41,12 @@ def detect(graph: Graph, image: np.ndarray) -> list[Detected]:
     return parts
 
 
-def judge(found: Sequence[Detected], labels: Labels, pairing: Pairing = by_tags) -> dict[str, Ranking]:
+def judge(found: Sequence[Detected], labels: Labels) -> dict[str, Ranking]:
     """One image's rankings, by the prefix of their figures' names."""
     rows = [match(one.boxes, one.scores, labels, part) for part, one in enumerate(found)]
     rankings = {"": Ranking.of(found[BODY].scores, rows[BODY], rows[BODY] >= 0, labels)}
     if len(found) > HEAD:
-        paired = well_paired(rows[BODY], found[HEAD].boxes, pairing(found[BODY], found[HEAD]), labels)
+        paired = well_paired(rows[BODY], found[HEAD].boxes, pair_by_tags(found[BODY], found[HEAD]), labels)
         rankings["head_"] = Ranking.of(found[HEAD].scores, rows[HEAD], rows[HEAD] >= 0, labels, HEAD)
         rankings["pair_"] = Ranking.of(found[BODY].scores, rows[BODY], paired, labels)
     return rankings

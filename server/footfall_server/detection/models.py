@@ -14,7 +14,7 @@ from footfall_server.detection.devices import Device
 from footfall_server.detection.hosts import Place, host_of
 from footfall_server.detection.package import Package
 from footfall_server.detection.runtime import choose_precision
-from footfall_server.detection.tags import pair_by_tags
+from footfall_server.detection.tags import Detected, pair_by_tags
 
 LOWEST_SCORE = 0.05
 CROWDED_SHARE = 0.8
@@ -159,7 +159,8 @@ class BoxDetector(Detector):
         owners = None
         if "tags" in found:
             owners = pair_by_tags(
-                boxes, found["tags"][index, keep], heads, found["head_tags"][index, keep_heads]
+                Detected(boxes, scores, found["tags"][index, keep]),
+                Detected(heads, head_scores, found["head_tags"][index, keep_heads]),
             )
         return BoxDetections(boxes, scores, looks, heads, head_scores, owners)
 

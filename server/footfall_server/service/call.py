@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator
+from contextlib import suppress
 
 import grpc
 
@@ -66,7 +67,8 @@ class Call:
 
     async def _write(self, response: pb.TrackResponse) -> None:
         async with self._writing:
-            await self._context.write(response)
+            with suppress(grpc.aio.InternalError):  # The client has gone, and cancellation follows.
+                await self._context.write(response)
 
     async def _read(self, requests: AsyncIterator[pb.TrackRequest]) -> None:
         """Gather each frame set's messages and hand it to the stream."""

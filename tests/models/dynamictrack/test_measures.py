@@ -10,7 +10,7 @@ import torch
 from footfall_models.dynamictrack.data.labels import BODY, NO_BOX, Labels
 from footfall_models.dynamictrack.embedding_loss import NOBODY, Tagged, embedding_loss, pull_and_push
 from footfall_models.dynamictrack.metrics import EXCUSED, FALSE, Ranking, match, well_paired
-from footfall_server.detection.tags import pair_by_tags
+from footfall_server.detection.tags import Detected, pair_by_tags
 
 
 def tagged(tags, people, places):
@@ -51,11 +51,19 @@ def test_tags_pair_heads_that_position_cannot_tell_apart():
         np.array([[0, 0, 40, 100.0], [4, 0, 44, 100]]),
         np.array([[12, 0, 28, 16.0], [16, 0, 32, 16], [300, 0, 316, 16]]),
     )
-    assert pair_by_tags(boxes, np.array([[0.0], [3]]), heads, np.array([[2.8], [0.1], [0]])).tolist() == [
+    bodies = Detected(boxes, np.ones(2), np.array([[0.0], [3]]))
+    assert pair_by_tags(bodies, Detected(heads, np.ones(3), np.array([[2.8], [0.1], [0]]))).tolist() == [
         1,
         0,
         -1,
     ]
+
+
+def test_a_weak_duplicate_does_not_take_a_bodys_head():
+    bodies = Detected(np.array([[0, 0, 40, 100.0]] * 2), np.array([0.1, 0.9]), np.array([[0.0], [0.3]]))
+    assert pair_by_tags(
+        bodies, Detected(np.array([[12, 0, 28, 16.0]]), np.ones(1), np.zeros((1, 1)))
+    ).tolist() == [1]
 
 
 def test_matching_takes_each_person_once_and_excuses_what_is_ignored():

@@ -1,14 +1,18 @@
 """Many streams on one model, and cameras that disagree about the time."""
 
+import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack
 
 import numpy as np
 import pytest
 
-from footfall import Client, local_server
+from footfall import AsyncClient, Client, local_server
+from footfall.errors import DroppedError, LimitError
 from footfall.v1 import tracker_pb2 as pb
 from footfall.wire.conversation import Conversation
+from footfall_server.service import limits
 from footfall_server.service.turns import Request, Turns
 from tests.server.service.wire import metric
 from tests.toys import picture
@@ -72,6 +76,56 @@ def test_without_credit_a_live_client_sends_only_its_newest_frame():
     sent = [(request.frame_set.sequence, len(request.frame_set.frames)) for request in posted[1:]]
     assert sent == [(1, 1), (2, 1), (3, 0), (4, 0), (5, 0), (6, 1)]
     assert posted[3].frame_set.withheld.reason == pb.DROP_REASON_OVERLOAD
+
+
+def test_frames_too_large_to_send_use_up_no_credit(client, monkeypatch):
+    with client.stream("heavy", mode="live") as stream:
+        with monkeypatch.context() as patch:
+            patch.setattr("footfall.wire.frame_sets.MAX_FRAME_SET_BYTES", 10)
+            for step in range(5):
+                with pytest.raises(DroppedError, match="past the limit"):
+                    stream.track(picture(), step)
+        assert stream.track(picture((10, 10)), 5).tracks
+
+
+def test_a_small_stream_is_answered_while_a_large_frame_is_being_looked_through(client):
+    class Endless:
+        size = 20_000, 20_000
+
+        def cut(self, region, size):
+            cutting.set()
+            if region != (0, 0, *self.size) and done.is_set():
+                raise OSError("enough")
+            return np.zeros((*size[::-1], 3), np.uint8)
+
+    cutting, done = threading.Event(), threading.Event()
+    with (
+        client.stream("large", model="blocks") as large,
+        client.stream("small", model="blocks") as small,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        looking = pool.submit(large.track, Endless(), 0)
+        cutting.wait()
+        for step in range(20):
+            small.track(picture(), step)
+        done.set()
+        with pytest.raises(DroppedError, match="enough"):
+            looking.result()
+
+
+def test_past_the_limits_of_streams_and_watchers_the_refusal_names_them():
+    async def run(address):
+        async with AsyncClient(address) as client, AsyncExitStack() as stack:
+            for number in range(limits.MAX_STREAMS):
+                await stack.enter_async_context(client.stream(str(number)))
+            with pytest.raises(LimitError, match="1024 streams"):
+                await stack.enter_async_context(client.stream("one more"))
+
+    with local_server("none") as server, Client(server.address) as client:
+        asyncio.run(run(server.address))
+        watching = [client.watch("a") for _ in range(limits.MAX_WATCHERS)]
+        with pytest.raises(LimitError, match=f"{len(watching)} watchers"):
+            client.watch("a")
 
 
 @pytest.mark.parametrize("stray_s", [5, -5, 4e9])
