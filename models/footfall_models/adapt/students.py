@@ -21,8 +21,8 @@ from footfall_server.detection.models import BoxDetector, FloorDetector
 from footfall_server.detection.package import Package
 from footfall_server.detection.tiling.whole import detect_frame
 
-PASTED = 2
-"""Pictures with people pasted in, for each real one."""
+PASTED, MOST_PASTED = 2, 800
+"""Pictures with people pasted in: for each real one, and in all, since making them takes from the budget."""
 
 
 class FloorStudent:
@@ -62,7 +62,7 @@ class BoxStudent:
                 stored(image, folder / f"pasted-{index}.jpg"), size_of(image), pasted_labels, at_scale=False
             )
             for index, (image, pasted_labels) in enumerate(
-                crowded(pictures.training, PASTED * len(pictures.training))
+                crowded(pictures.training, min(PASTED * len(pictures.training), MOST_PASTED))
             )
         ]
         pictures = replace(pictures, training=pictures.training + pasted)
