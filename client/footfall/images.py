@@ -24,6 +24,10 @@ _REDUCTIONS = {1: 0, 2: cv2.IMREAD_REDUCED_GRAYSCALE_2, 4: cv2.IMREAD_REDUCED_GR
 _REDUCTIONS[8] = cv2.IMREAD_REDUCED_GRAYSCALE_8
 
 
+def size_of(image: np.ndarray) -> Size:
+    return image.shape[1], image.shape[0]
+
+
 def same_aspect(one: Size, other: Size) -> bool:
     """Whether one size is the other, scaled and rounded to whole pixels."""
     return min(*one, *other) > 0 and abs(one[0] * other[1] - one[1] * other[0]) <= max(*one, *other)

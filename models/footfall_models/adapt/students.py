@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from footfall.commands.options import FrameRange
-from footfall.images import resize
+from footfall.images import resize, size_of
 from footfall.site import Site
 from footfall_models.adapt.cleaning import Cleaned
 from footfall_models.adapt.pasting import crowded
 from footfall_models.adapt.teacher import Lesson
 from footfall_models.dynamictrack import train as dynamictrack
 from footfall_models.dynamictrack.data.labels import NO_BOX, Frame, Labels
-from footfall_models.dynamictrack.data.pictures import Picture, Pictures, size_of, stored
+from footfall_models.dynamictrack.data.pictures import Picture, Pictures, stored
 from footfall_models.grace import train as grace
 from footfall_models.grace.dataset import FloorDataset, LabelledFrame
 from footfall_server.detection.models import BoxDetector, FloorDetector

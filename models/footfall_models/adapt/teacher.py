@@ -1,5 +1,6 @@
 """A box detector run over the chosen frames. Each frame set is stored as it is done."""
 
+import io
 import logging
 import time
 from collections.abc import Iterable, Mapping
@@ -10,7 +11,8 @@ import numpy as np
 
 from footfall.detections import BoxDetections
 from footfall.errors import InputError
-from footfall.images import decode, encode_jpeg
+from footfall.files.whole import write_whole
+from footfall.images import decode, encode_jpeg, size_of
 from footfall.site import Camera, Site
 from footfall.sources.capture import Capture
 from footfall.wire.frame_sets import Image
@@ -66,9 +68,9 @@ class Teacher:
             places, scores = np.asarray(found[0].boxes), np.asarray(found[0].scores)
         for path, image in zip(self._paths(capture.frame), images, strict=True):
             path.write_bytes(encode_jpeg(image, JPEG_QUALITY))
-        partial = self._folder / "partial.npz"
-        np.savez(partial, time_s=capture.time_s, places=places, scores=scores)
-        partial.replace(self._record(capture.frame))
+        record = io.BytesIO()
+        np.savez(record, time_s=capture.time_s, places=places, scores=scores)
+        write_whole(self._record(capture.frame), record.getvalue())
 
     def lessons(self, numbers: Iterable[int]) -> list[Lesson]:
         def read(number: int) -> Lesson:
@@ -90,5 +92,5 @@ def _pixels(image: Image) -> np.ndarray | None:
 
 
 def _as_calibrated(camera: Camera, image: np.ndarray, found: BoxDetections) -> BoxDetections:
-    scale = camera.width_px / camera.resized(image.shape[1], image.shape[0]).width_px
+    scale = camera.width_px / camera.resized(*size_of(image)).width_px
     return BoxDetections(np.asarray(found.boxes) * scale, found.scores)

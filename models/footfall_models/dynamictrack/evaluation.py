@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from footfall.images import read_image, resize
+from footfall.images import read_image, resize, size_of
 from footfall.progress import progress_bar
 from footfall_models.dynamictrack.data.labels import BODY, HEAD, Labels
-from footfall_models.dynamictrack.data.pictures import Picture, size_of
+from footfall_models.dynamictrack.data.pictures import Picture
 from footfall_models.dynamictrack.metrics import Ranking, match, well_paired
 from footfall_models.dynamictrack.selection import LEAST_SIDE_PX, OUTPUTS
 from footfall_server.detection.package import InputConvention

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 from torch.utils.data import Dataset
 
-from footfall.images import Size, read_image, resize
+from footfall.images import Size, read_image, resize, size_of
 from footfall_models.dynamictrack.data.labels import BODY, TALLEST_PX, Labels, centres, extents
-from footfall_models.dynamictrack.data.pictures import Picture, size_of
+from footfall_models.dynamictrack.data.pictures import Picture
 from footfall_models.dynamictrack.presets import Preset
 from footfall_models.dynamictrack.selection import LEAST_SIDE_PX
 from footfall_models.training.colours import recoloured

@@ -45,7 +45,7 @@ class StreamTracker:
             tracker.skip_ids(self._skipped_id)
         first_size = self._first_size or job.frame_size
         anchors_of = partial(Anchors, self._layout, frame_size=job.frame_size, first_size=first_size)
-        if self._counter:
+        if self._counter:  # refuse a shape that this frame cannot place before the tracker moves on
             nobody = anchors_of(np.empty((0, 2 if on_floor else 4)))
             for shape in (*self._layout.zones, *self._layout.lines):
                 nobody.of(shape)

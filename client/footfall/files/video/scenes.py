@@ -9,7 +9,7 @@ from footfall.files.video import drawing, shapes, views
 from footfall.files.video.floor_plan import FloorPlan, plan_bounds_m
 from footfall.files.video.layout import GAP, TITLE_HEIGHT, Size, arrange, fit
 from footfall.files.video.trails import Trails
-from footfall.images import resize
+from footfall.images import resize, size_of
 from footfall.results import Result
 from footfall.site import Layout, Site
 
@@ -25,7 +25,7 @@ class BoxScene:
     def __init__(self, images: Images, layout: Layout | None = None) -> None:
         self._trails, self._layout = Trails(), layout or Layout()
         self._has_images = bool(images)
-        self._source_size = _size(next(iter(images.values()))) if images else (640, 360)
+        self._source_size = size_of(next(iter(images.values()))) if images else (640, 360)
         self._shapes_size = self._layout.frame_px or (self._source_size if images else None)
         longest = min(max(*self._source_size, 320), _LONGEST_SIDE)
         self._size = fit(self._source_size, (longest, longest)) if images else _SIZE_WITHOUT_IMAGES
@@ -35,7 +35,7 @@ class BoxScene:
         boxes = np.empty((0, 4)) if tracks.boxes is None else tracks.boxes
         if images:
             image = next(iter(images.values()))
-            picture, self._source_size = _own_copy(image, self._size), _size(image)
+            picture, self._source_size = _own_copy(image, self._size), size_of(image)
         else:
             picture = drawing.filled(*self._size, drawing.PANEL)
         if not self._has_images:
@@ -65,7 +65,7 @@ class FloorScene:
         site = layout if isinstance(layout, Site) else None
         self._cameras = site.cameras if site else ()
         self._floor_m = np.transpose([site.floor.x_m, site.floor.y_m]) if site else None
-        sizes = {name: _size(image) for name, image in images.items()}
+        sizes = {name: size_of(image) for name, image in images.items()}
         if site and images:
             sizes = {camera.name: (camera.width_px, camera.height_px) for camera in site.cameras}
         plan_aspect = 1.5
@@ -128,10 +128,6 @@ def empty_scene() -> np.ndarray:
 def _status(frame: int, result: Result) -> str:
     count = len(result.tracks)
     return f"{count:,} {'person' if count == 1 else 'people'}  ·  frame {frame}"
-
-
-def _size(image: np.ndarray) -> Size:
-    return image.shape[1], image.shape[0]
 
 
 def _own_copy(image: np.ndarray, size: Size) -> np.ndarray:

@@ -12,7 +12,7 @@ import numpy as np
 
 from footfall.commands.options import FrameRange
 from footfall.errors import InputError
-from footfall.images import Size, encode_jpeg, read_image, resize
+from footfall.images import Size, encode_jpeg, read_image, resize, size_of
 from footfall.progress import progress_bar
 from footfall.sources.capture import ALL_FRAMES
 from footfall_models.dynamictrack.data.labels import BODY, HEAD, Frame, Labels
@@ -29,10 +29,6 @@ class Picture:
     size: Size
     labels: Labels
     at_scale: bool
-
-
-def size_of(image: np.ndarray) -> Size:
-    return image.shape[1], image.shape[0]
 
 
 def stored(image: np.ndarray, path: Path) -> Path:
